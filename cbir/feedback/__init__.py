@@ -1,0 +1,1 @@
+"""Relevance feedback: marks, and the learners that use them."""

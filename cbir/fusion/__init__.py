@@ -1,0 +1,1 @@
+"""Searches that combine several methods."""

@@ -1,0 +1,124 @@
+"""The packed features of one set of files: in memory, else in the cache, else extracted."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from cbir.arrays import Array
+from cbir.errors import CollectionChanged, MethodError
+from cbir.indexing.extraction import method_failure, shape_mismatch
+from cbir.indexing.harvest import Harvest
+from cbir.indexing.keys import content_digest, dataset_key, folder_owner
+from cbir.indexing.memo import Memo, taking_turns
+from cbir.indexing.store import Store
+from cbir.methods.base import Method
+from cbir.methods.gallery import Gallery
+from cbir.progress import Progress
+
+_MEMORY_BYTES = 1 << 30
+
+
+class Shelf:
+    """Arrays that belong to exactly these contents, in this order."""
+
+    def __init__(self, root: Path, digests: Array, store: Store, persistent: bool = True) -> None:
+        self.root, self.digests, self.store = root, digests, store
+        self.fingerprint = content_digest(digests.tobytes())
+        self.failures: dict[str, MethodError] = {}
+        """By feature key."""
+        self._persistent = persistent
+        self._owner = folder_owner(root)
+        self._memory: Memo[Mapping[str, Array]] = Memo(_MEMORY_BYTES)
+        self._making = threading.RLock()
+
+    def holds(self, name: str) -> bool:
+        """Whether ``recall`` should succeed, found without loading anything."""
+        if self._memory.get(name) is not None:
+            return True
+        made_from = self.store.get(dataset_key(self._owner, f"{name}/of"))
+        return bytes(made_from or b"") == self.fingerprint
+
+    def recall(self, name: str) -> Mapping[str, Array] | None:
+        """The arrays kept under ``name``."""
+        if (arrays := self._memory.get(name)) is not None or not self.holds(name):
+            return arrays
+        saved = self.store.get_arrays(dataset_key(self._owner, name))
+        if saved is None or saved.pop("fingerprint").tobytes() != self.fingerprint:
+            return None
+        return self._remember(name, saved)
+
+    def keep(self, name: str, arrays: Mapping[str, Array]) -> Mapping[str, Array]:
+        """Keep arrays under ``name``, and return them."""
+        if self._persistent:
+            key = dataset_key(self._owner, name)
+            fingerprint = np.frombuffer(self.fingerprint, np.uint8)
+            self.store.put_arrays(key, {**arrays, "fingerprint": fingerprint}, self._owner)
+            self.store.put({f"{key}/of": self.fingerprint}, self._owner)
+        return self._remember(name, arrays)
+
+    def made(
+        self, name: str, make: Callable[[], Mapping[str, Array]], progress: Progress
+    ) -> Mapping[str, Array]:
+        """The arrays under ``name``; if there are none, one thread makes them."""
+        if (arrays := self.recall(name)) is not None:
+            return arrays
+        with taking_turns(self._making, progress):
+            return self.recall(name) or self.keep(name, make())
+
+    def stock(self, paths: Sequence[str], methods: Sequence[Method], harvest: Harvest) -> None:
+        """Make each method's gallery ready, or record its failure. A file is decoded once."""
+        if not self._lacking(methods):
+            return
+        with taking_turns(self._making, harvest.progress):
+            if not (lacking := self._lacking(methods)):
+                return
+            digests = [digest.tobytes() for digest in self.digests]
+            unread = {}
+            for count, (path, digest) in enumerate(zip(paths, digests, strict=True)):
+                if harvest.lacking(digest, lacking):
+                    unread[path] = digest
+                if count % 4096 == 4095:
+                    harvest.progress("Gathering features", count, len(paths))
+            harvest.read(list(unread), lacking)
+            for path, digest in unread.items():
+                if harvest.digests.get(path) != digest or path in harvest.unreadable:
+                    raise CollectionChanged(path)
+            for method in lacking:
+                try:
+                    self.keep(method.feature_key, _packed(method, paths, digests, harvest))
+                except MethodError as failure:
+                    self.failures[method.feature_key] = failure
+
+    def _lacking(self, methods: Sequence[Method]) -> list[Method]:
+        distinct = {method.feature_key: method for method in methods}
+        return [
+            method
+            for key, method in distinct.items()
+            if key not in self.failures and self.recall(key) is None
+        ]
+
+    def _remember(self, name: str, arrays: Mapping[str, Array]) -> Mapping[str, Array]:
+        return self._memory.put(name, arrays, sum(array.nbytes for array in arrays.values()))
+
+
+def gallery_arrays(gallery: Gallery) -> dict[str, Array]:
+    """What a shelf keeps of a gallery."""
+    offsets = {} if gallery.offsets is None else {"offsets": gallery.offsets}
+    return {"rows": gallery.rows, **offsets}
+
+
+def _packed(
+    method: Method, paths: Sequence[str], digests: Sequence[bytes], harvest: Harvest
+) -> dict[str, Array]:
+    if failure := harvest.failures.get(method.feature_key):
+        raise failure
+    by_digest = harvest.features.pop(method.feature_key)
+    features = [by_digest[digest] for digest in digests]
+    # The odd one out is the image to name, so compare with a feature of the median length.
+    usual = sorted(features, key=lambda feature: feature.shape[-1])[len(features) // 2]
+    for path, feature in zip(paths, features, strict=True):
+        if cause := shape_mismatch(feature, usual):
+            raise method_failure(method, path, cause)
+    return gallery_arrays(Gallery.of(features))

@@ -1,0 +1,1 @@
+"""Image descriptors: one file a method, plus the base classes and the registry."""

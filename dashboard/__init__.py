@@ -1,0 +1,1 @@
+"""The Streamlit dashboard, installed as ``cbir_dashboard``."""

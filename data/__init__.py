@@ -1,0 +1,1 @@
+"""What ships with CBIR Lab, installed as ``cbir_data``."""
