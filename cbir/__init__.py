@@ -8,10 +8,12 @@ if TYPE_CHECKING:
     from cbir.images import load_image as load_image
     from cbir.indexing.index import Index as Index
     from cbir.methods.base import Method as Method
+    from cbir.methods.contract import check_method as check_method
     from cbir.methods.parameters import param as param
     from cbir.methods.registry import SEVEN as SEVEN
     from cbir.methods.registry import method as method
     from cbir.methods.registry import method_names as method_names
+    from cbir.plugins import load_plugin as load_plugin
 
 # Imported on first use, so that `cbir --help` does not wait for numpy and numba.
 _HOMES = {
@@ -19,6 +21,8 @@ _HOMES = {
     "Index": "cbir.indexing.index",
     "Method": "cbir.methods.base",
     "SEVEN": "cbir.methods.registry",
+    "check_method": "cbir.methods.contract",
+    "load_plugin": "cbir.plugins",
     "load_image": "cbir.images",
     "method": "cbir.methods.registry",
     "method_names": "cbir.methods.registry",

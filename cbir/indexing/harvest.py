@@ -9,11 +9,12 @@ from cbir.arrays import Array
 from cbir.errors import ImageError, MethodError
 from cbir.images import read_file
 from cbir.indexing.codec import encode_arrays
-from cbir.indexing.extraction import Job, Outcome, method_failure, run_jobs
+from cbir.indexing.extraction import Job, Outcome, run_jobs
 from cbir.indexing.keys import content_digest, feature_key, folder_owner, thumbnail_key
 from cbir.indexing.store import Store
 from cbir.indexing.workers import Workers
 from cbir.methods.base import Method
+from cbir.methods.guards import method_failure
 from cbir.progress import Progress
 
 _BATCH_FILES = 16

@@ -1,22 +1,20 @@
 """One picture put to one collection."""
 
-import contextlib
 import functools
 import itertools
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cbir.arrays import Array, Pixels
-from cbir.errors import CbirError, MethodError
-from cbir.indexing.extraction import checked_feature, method_failure, shape_mismatch
+from cbir.errors import MethodError
 from cbir.indexing.fusion import Fusion
 from cbir.indexing.ranking import Ranking
 from cbir.indexing.workers import core_count
 from cbir.methods.base import Method, Ranker
 from cbir.methods.gallery import Gallery
+from cbir.methods.guards import blaming, checked_distances, checked_feature, shape_mismatch
 from cbir.methods.panels import Explanation
 
 if TYPE_CHECKING:
@@ -55,7 +53,7 @@ class Query:
             return gallery[self.member]
         if method.feature_key not in self._features:
             pixels = self.pixels
-            with self._blaming(method):
+            with blaming(method, self.name):
                 feature = checked_feature(method, pixels)
                 if cause := shape_mismatch(feature, gallery[0]):
                     raise MethodError(cause)
@@ -83,25 +81,13 @@ class Query:
         method = ranker.parts[0]
         statistics = self.collection.gallery(method).statistics
         pixels, match_pixels = self.pixels, self.collection.pixels(match)
-        with self._blaming(method):
+        with blaming(method, self.name):
             return method.explain(pixels, match_pixels, statistics)
 
     def _scan(self, method: Method) -> Array:
         feature, gallery = self.feature(method), self.collection.gallery(method)
-        with self._blaming(method):
-            distances = scan(method, feature, gallery)
-            if distances.shape != (len(gallery),) or not np.isfinite(distances).all():
-                raise MethodError("distances did not return one finite number for each image")
-        return distances
-
-    @contextlib.contextmanager
-    def _blaming(self, method: Method) -> Iterator[None]:
-        try:
-            yield
-        except CbirError as error:
-            raise method_failure(method, self.name, error) from error
-        except Exception as error:
-            raise method_failure(method, self.name, f"{type(error).__name__}: {error}") from error
+        with blaming(method, self.name):
+            return checked_distances(scan(method, feature, gallery), len(gallery))
 
 
 def scan(method: Method, feature: Array, gallery: Gallery) -> Array:

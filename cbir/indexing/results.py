@@ -25,7 +25,7 @@ class Results(list[Hit]):
     """Hits, closest first. A notebook shows them as thumbnails."""
 
     def __init__(self, collection: Collection, ranking: Ranking, top: int) -> None:
-        self._collection = collection
+        self.collection = collection
         super().__init__(
             Hit(
                 rank,
@@ -43,7 +43,7 @@ class Results(list[Hit]):
         return f'<div style="display:flex;flex-wrap:wrap;gap:8px">{figures}</div>{more}'
 
     def _figure(self, hit: Hit) -> str:
-        jpeg = self._collection.thumbnail(self._collection.numbers[hit.path])
+        jpeg = self.collection.thumbnail(self.collection.numbers[hit.path])
         path = html.escape(hit.path)
         return (
             '<figure style="margin:0;width:132px;font:12px sans-serif;overflow-wrap:anywhere">'

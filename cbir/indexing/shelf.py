@@ -8,13 +8,13 @@ import numpy as np
 
 from cbir.arrays import Array
 from cbir.errors import CollectionChanged, MethodError
-from cbir.indexing.extraction import method_failure, shape_mismatch
 from cbir.indexing.harvest import Harvest
 from cbir.indexing.keys import content_digest, dataset_key, folder_owner
 from cbir.indexing.memo import Memo, taking_turns
 from cbir.indexing.store import Store
 from cbir.methods.base import Method
 from cbir.methods.gallery import Gallery
+from cbir.methods.guards import method_failure, shape_mismatch
 from cbir.progress import Progress
 
 _MEMORY_BYTES = 1 << 30

@@ -2,8 +2,12 @@
 
 import dataclasses
 import functools
+import hashlib
+import secrets
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -37,9 +41,13 @@ class Ranker(_FrozenDataclass):
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {}
     version: ClassVar[int | str] = 1
     """Raise it whenever stored results would change."""
+    code_digest: ClassVar[str] = ""
+    """Part of the cache key of a user's class, so that editing it never serves stale features."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        if not cls.__module__.startswith("cbir."):
+            cls.code_digest = _code_digest(cls)
         if "name" in vars(cls) and "title" not in vars(cls):
             cls.title = cls.name.replace("_", " ").capitalize()
 
@@ -107,6 +115,11 @@ class Method(Ranker):
 
     metric: ClassVar[str] = "l1"
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if isinstance(cls.metric, str) and cls.metric not in METRICS:
+            raise CbirError(f"metric must be one of {', '.join(METRICS)}, not {cls.metric!r}.")
+
     @property
     def parts(self) -> tuple["Method", ...]:
         return (self,)
@@ -116,7 +129,7 @@ class Method(Ranker):
         """Equal for two settings exactly when they extract the same feature."""
         settings = self.settings
         used = (f"{p.name}={settings[p.name]}" for p in self.parameters() if not p.matching)
-        return f"{self.name}@{self.version}({','.join(used)})"
+        return f"{self.name}@{self.version}{self.code_digest}({','.join(used)})"
 
     def extract(self, pixels: Pixels) -> Array:
         """The feature of 8-bit RGB pixels of any size: a vector, or a table of rows."""
@@ -166,7 +179,7 @@ class Method(Ranker):
         self, query: Pixels, match: Pixels, statistics: Statistics | None = None
     ) -> Explanation:
         """Why ``match`` lies where it does from ``query``."""
-        ours, theirs = np.asarray(self.extract(query)), np.asarray(self.extract(match))
+        ours, theirs = np.ravel(self.extract(query)), np.ravel(self.extract(match))
         values, squared = self.terms(ours, theirs, statistics)
         labels, colors = self.components(len(ours))
         tints = [None] * len(labels) if colors is None else list(map(tuple, colors.tolist()))
@@ -192,6 +205,13 @@ class Method(Ranker):
         """Each component's part of the distance, and whether they add up to its square."""
         metric = METRICS[self.metric]
         return metric.terms(query.astype(np.float64), match.astype(np.float64)), metric.squared
+
+
+def _code_digest(cls: type) -> str:
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None)
+    if file is None or "<locals>" in cls.__qualname__ or not Path(file).is_file():
+        return secrets.token_hex(8)  # defined in a notebook or a function: no file vouches for it
+    return hashlib.sha256(Path(file).read_bytes() + cls.__qualname__.encode()).hexdigest()[:16]
 
 
 def _text(value: Value) -> str:

@@ -2,6 +2,7 @@
 
 import difflib
 import pkgutil
+import re
 import zlib
 from typing import TYPE_CHECKING, Any
 
@@ -57,10 +58,20 @@ def method_rgb(name: str) -> tuple[int, int, int]:
     return red, green, blue
 
 
+def check_registrable(method_class: "type[Ranker]") -> None:
+    """Raise ``CbirError`` unless the class has a free, plain name and valid defaults."""
+    name = method_class.name
+    if not (isinstance(name, str) and re.fullmatch(r"\w[\w-]*", name)):
+        raise CbirError(f"A method's name has only letters, digits, _ and -, unlike {name!r}.")
+    if name in _BUILT_IN:
+        raise CbirError(f"{name} is the name of a built-in method; choose another.")
+    method_class.parameters()
+    method_class()
+
+
 def register(method_class: "type[Ranker]") -> None:
     """Make a method of your own available by its name."""
-    if method_class.name in _BUILT_IN:
-        raise CbirError(f"{method_class.name} is the name of a built-in method; choose another.")
+    check_registrable(method_class)
     _plugins[method_class.name] = method_class
 
 
