@@ -1,11 +1,10 @@
 """A dataset is a folder of pictures and a way to label them."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cbir.progress import Progress, silent
+from cbir.datasets.layouts import layout_labels
 
 
 @dataclass(frozen=True)
@@ -14,15 +13,9 @@ class Dataset:
 
     name: str
     root: Path
+    key: str | None = None
+    """Its key on the list of datasets, whether or not it has been added."""
 
     def labels(self, paths: Sequence[str]) -> list[str | None]:
-        """The class of each relative path, or None where it has none."""
-        return [path.rpartition("/")[0] or None for path in paths]
-
-
-def open_dataset(source: str | os.PathLike[str] | Dataset, progress: Progress = silent) -> Dataset:
-    """A folder, an archive, a built-in name or the name of an added dataset."""
-    if isinstance(source, Dataset):
-        return source
-    root = Path(source).resolve()
-    return Dataset(root.name, root)
+        """The class of each of the dataset's relative paths, or None where it has none."""
+        return layout_labels(paths)
