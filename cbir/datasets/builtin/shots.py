@@ -2,11 +2,10 @@
 
 import cmath
 import functools
-import importlib.util
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from importlib import resources
 from random import Random
 
 import numpy as np
@@ -116,9 +115,8 @@ def _laid_on(ground: Image.Image, picture: Image.Image, random: Random) -> Image
 
 @functools.lru_cache(4)
 def _photo(file: str) -> Image.Image:
-    # Not through skimage.data, which is slow to import and downloads whatever it lacks.
-    package = importlib.util.find_spec("skimage")
-    path = Path(package and package.origin or "skimage").parent / "data" / file
+    # Not through skimage.data, which downloads whatever it lacks.
+    path = str(resources.files("skimage") / "data" / file)
     try:
         return Image.fromarray(load_image(path, 1024))
     except ImageError as error:
