@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import cbir
+from tests.pictures import write_folder
+
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
@@ -49,3 +52,14 @@ def pytest_runtest_makereport(item, call):
         report.outcome = "failed"
         report.longrepr = f"Nothing may skip in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def folder(tmp_path, fresh_folders):
+    """Twelve pictures in three classes, with an empty cache."""
+    return write_folder(tmp_path / "pictures")
+
+
+@pytest.fixture(scope="session")
+def seven():
+    return [cbir.method(name) for name in cbir.SEVEN]
