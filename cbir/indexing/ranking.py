@@ -19,8 +19,7 @@ class Ranking:
     @cached_property
     def order(self) -> Array:
         """Image numbers, closest first. Ties go by number, which is by hash of the content."""
-        order = stable_order(self.distances)
-        return order if self.left_out is None else order[order != self.left_out]
+        return self._without_query(stable_order(self.distances))
 
     @cached_property
     def ranks(self) -> Array:
@@ -29,12 +28,25 @@ class Ranking:
         ranks[self.order] = np.arange(1, len(self.order) + 1, dtype=np.int32)
         return ranks
 
+    def top(self, count: int) -> Array:
+        """The start of ``order``, found without sorting the rest."""
+        last = min(count + 1, len(self.distances)) - 1
+        near = np.flatnonzero(self.distances <= np.partition(self.distances, last)[last])
+        return self._without_query(near[stable_order(self.distances[near])])[:count]
+
     def __len__(self) -> int:
         return len(self.distances) - (self.left_out is not None)
 
     def percentile(self, image: int) -> float:
         """The share of the other ranked images that lie further away, from 0 to 100."""
-        return 100 * min(1.0, (len(self) - int(self.ranks[image])) / max(len(self) - 1, 1))
+        return self.percentile_at(int(self.ranks[image]))
+
+    def percentile_at(self, rank: int) -> float:
+        """The percentile of whichever image has this rank."""
+        return 100 * (1 - max(rank - 1, 0) / max(len(self) - 1, 1))
+
+    def _without_query(self, images: Array) -> Array:
+        return images if self.left_out is None else images[images != self.left_out]
 
 
 def stable_order(values: Array) -> Array:

@@ -31,10 +31,10 @@ class Results(list[Hit]):
                 rank,
                 collection.paths[image],
                 float(ranking.distances[image]),
-                ranking.percentile(image),
+                ranking.percentile_at(rank),
                 collection.labels[image],
             )
-            for rank, image in enumerate(ranking.order[:top].tolist(), 1)
+            for rank, image in enumerate(ranking.top(top).tolist(), 1)
         )
 
     def _repr_html_(self) -> str:
