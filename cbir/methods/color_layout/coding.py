@@ -1,0 +1,91 @@
+"""From a picture to its 8 × 8 icon, the icon's DCT and the coded coefficients, and back."""
+
+import numpy as np
+
+from cbir.arrays import Array, Pixels
+from cbir.kernels import kernel
+from cbir.methods.sampling import at_least
+
+SIDE = 8
+ZIGZAG = np.array(
+    sorted(
+        range(SIDE**2), key=lambda i: (sum(divmod(i, SIDE)), i * (-1) ** (sum(divmod(i, SIDE)) + 1))
+    )
+)
+"""The cells of the DCT, numbered row by row, in JPEG's order."""
+
+_WAVES = np.cos(np.outer(np.arange(SIDE), np.arange(SIDE) + 0.5) * np.pi / SIDE)
+_WAVES /= np.linalg.norm(_WAVES, axis=1, keepdims=True)
+BASIS = np.kron(_WAVES, _WAVES)[ZIGZAG]
+"""The orthonormal DCT: one row over the icon's cells for each coefficient, in zig-zag order."""
+
+# Piecewise-linear maps, as (inputs, outputs).
+_LUMA_DC = ((0, 64, 96, 160, 192, 256), (0, 16, 32, 96, 112, 128))
+_CHROMA_DC = ((64, 96, 112, 144, 160, 192), (0, 8, 16, 48, 56, 64))
+_AC = ((0, 64, 128, 256), (0, 64, 96, 128))
+
+
+def icon_of(pixels: Pixels) -> Array:
+    """Shape (3, 8, 8): the mean Y, Cb and Cr of each cell, on video's scale (Y from 16 to 235)."""
+    pixels = at_least(pixels, SIDE)
+    height, width, _ = pixels.shape
+    return _cell_means(pixels.reshape(height, -1), width)
+
+
+def encode(icon: Array) -> Array:
+    """Shape (3, 64): the code of every DCT coefficient of each channel, in zig-zag order."""
+    # The DC is a whole number of eighths, so ties are common and must not fall to rounding noise.
+    coefficients = np.floor(icon.reshape(3, -1) @ BASIS.T + 0.5 + 1e-9)
+    levels = coefficients[:, 0] // 8
+    coefficients[0] = np.trunc(coefficients[0] / 2)
+    magnitudes = np.floor(np.interp(np.abs(coefficients.clip(-256, 239)), *_AC))
+    codes = (np.copysign(magnitudes, coefficients) + 132) // 8
+    codes[0, 0] = np.interp(levels[0], *_LUMA_DC) // 2
+    codes[1:, 0] = np.minimum(np.interp(levels[1:], *_CHROMA_DC), 63)
+    return np.asarray(codes, np.uint8)
+
+
+def decode(channels: list[Array]) -> Array:
+    """The icon that the first codes of Y, Cb and Cr describe."""
+    planes = []
+    for number, codes in enumerate(channels):
+        steps = 8 * codes.astype(np.float64) - 128
+        coefficients = np.copysign(np.interp(np.abs(steps), *_AC[::-1]), steps)
+        if number == 0:
+            coefficients *= 2
+            coefficients[0] = 8 * np.interp(2 * int(codes[0]) + 1, *_LUMA_DC[::-1])
+        else:
+            coefficients[0] = 8 * np.interp(codes[0], *_CHROMA_DC[::-1])
+        planes.append(coefficients @ BASIS[: len(codes)])
+    return np.reshape(planes, (3, SIDE, SIDE))
+
+
+@kernel()
+def _cell_means(lines: Array, width: int) -> Array:
+    height = len(lines)
+    icon = np.empty((3, SIDE, SIDE), np.int64)
+    for row in range(SIDE):
+        top, bottom = _cell_start(row, height), _cell_start(row + 1, height)
+        sums = np.zeros((3, width), np.int32)
+        for y in range(top, bottom):
+            line = lines[y]
+            for x in range(width):
+                red, green, blue = line[3 * x] / 256, line[3 * x + 1] / 256, line[3 * x + 2] / 256
+                luma = 0.299 * red + 0.587 * green + 0.114 * blue
+                sums[0, x] += np.int32(219 * luma + 16.5)
+                sums[1, x] += np.int32(224 * 0.564 * (blue - luma) + 128.5)
+                sums[2, x] += np.int32(224 * 0.713 * (red - luma) + 128.5)
+        for column in range(SIDE):
+            left, right = _cell_start(column, width), _cell_start(column + 1, width)
+            for channel in range(3):
+                total = 0
+                for x in range(left, right):
+                    total += sums[channel, x]
+                icon[channel, row, column] = total // ((bottom - top) * (right - left))
+    return icon
+
+
+@kernel(inline="always")
+def _cell_start(cell: int, length: int) -> int:
+    """The first x for which ⌊8 x / length⌋ is ``cell``."""
+    return (cell * length + SIDE - 1) // SIDE
