@@ -12,7 +12,7 @@ from cbir.methods.metrics import METRICS
 from cbir.methods.panels import Bars, Panel, Picture, Swatches
 from cbir.methods.parameters import param
 from cbir.methods.planes import spotlight
-from cbir.methods.quadratic_form import quadratic_distances, quadratic_terms
+from cbir.methods.quadratic_form import quadratic_distances, spread
 
 
 class ColorHistogram(Method):
@@ -48,7 +48,7 @@ class ColorHistogram(Method):
         self, query: Array, match: Array, statistics: Statistics | None
     ) -> tuple[Array, bool]:
         if self.measure == "quadratic":
-            return quadratic_terms(query, match), False
+            return spread(query.astype(np.float64) - match) ** 2, True
         return METRICS[self.measure].terms(query.astype(np.float64), match), False
 
     def components(self, length: int) -> tuple[Sequence[str], Array]:

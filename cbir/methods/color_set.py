@@ -6,7 +6,6 @@ import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.methods.base import Method
-from cbir.methods.gallery import Gallery, Statistics
 from cbir.methods.hsv_palette import (
     COLOR_NAMES,
     PALETTE,
@@ -16,14 +15,14 @@ from cbir.methods.hsv_palette import (
 )
 from cbir.methods.panels import Bars, Panel, Picture, Points3D
 from cbir.methods.parameters import param
-from cbir.methods.quadratic_form import QUADRATIC_FORMULA, quadratic_distances, quadratic_terms
+from cbir.methods.quadratic_form import spread
 
 
 class ColorSet(Method):
     """The 166-colour histogram, thresholded.
 
     As in Shih and Chen's comparison there is one set for the whole picture; WebSEEk's regions are
-    left out.
+    left out. The feature is the set after ``spread``, which turns the quadratic form into L2.
     """
 
     name = "color_set"
@@ -32,30 +31,31 @@ class ColorSet(Method):
         "A colour is in the set if it covers enough of the picture; how much more does not "
         "matter. A colour that the other picture lacks costs little if it has a similar one."
     )
-    formula = r"q_i = [\, h_i \ge \tau \,], \qquad " + QUADRATIC_FORMULA
+    formula = (
+        r"q_i = [\, h_i \ge \tau \,], \quad A_{ij} = 1 - \tfrac12 \|c_i - c_j\|, \qquad "
+        r"d = \sqrt{(q - s)^\top A \, (q - s)}"
+    )
     source = "Smith and Chang (1997), as Shih and Chen (2002) use it"
+    metric = "l2"
+    version = 2
 
     threshold: float = param(
         1.0, "The percentage of the pixels that a colour needs", low=0.1, high=20, step=0.1
     )
 
+    def members(self, pixels: Pixels) -> Array:
+        """For each of the 166 colours, whether it is in the set."""
+        return palette_shares(pixels) >= np.float32(self.threshold / 100)
+
     def extract(self, pixels: Pixels) -> Array:
-        return (palette_shares(pixels) >= np.float32(self.threshold / 100)).astype(np.uint8)
-
-    def distances(self, query: Array, gallery: Gallery) -> Array:
-        return quadratic_distances(query, gallery.rows)
-
-    def terms(
-        self, query: Array, match: Array, statistics: Statistics | None
-    ) -> tuple[Array, bool]:
-        return quadratic_terms(query, match), False
+        return spread(self.members(pixels)).astype(np.float32)
 
     def components(self, length: int) -> tuple[Sequence[str], Array]:
         return COLOR_NAMES, PALETTE
 
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
-        shares, members = palette_shares(pixels), self.extract(pixels)
-        numbers, kept = palette_numbers(pixels), members > 0
+        shares, feature = palette_shares(pixels), self.extract(pixels)
+        numbers, kept = palette_numbers(pixels), self.members(pixels)
         used = np.argsort(-shares, kind="stable")[
             : min(np.count_nonzero(shares), 2 * kept.sum() + 8)
         ]
@@ -84,13 +84,13 @@ class ColorSet(Method):
                 span=6,
             ),
             Bars(
-                title="The set",
-                caption=f"{kept.sum()} of the 166 colours, and each counts the same.",
-                values=members,
+                title="The set, spread to similar colours",
+                caption=f"Each member ({kept.sum()} of 166) counts the same and lends to its like.",
+                values=feature,
                 colors=PALETTE,
                 labels=COLOR_NAMES,
                 span=6,
-                feature=members,
+                feature=feature,
             ),
         ]
 
