@@ -138,9 +138,9 @@ def _checked(
             raise _Refusal(f"it unpacks to more than {MAX_EXPANSION} times its size, the limit")
         if count % _ENTRIES_PER_REPORT == 0:
             progress("Checking the archive", min(total, packed), packed)
-        if member.open is not None and (path := member_path(member.name)):
-            files.append((path, member))
-    return files, total
+        if member.open is not None:
+            files.append(member)
+    return [(path, file) for file in files if (path := member_path(file.name))], total
 
 
 def _check_entries(count: int) -> None:

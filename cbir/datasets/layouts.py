@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
+from cbir.datasets.catalogue import shipped_offers
 from cbir.datasets.names import readable
 
 Parts: TypeAlias = tuple[str, ...]
@@ -31,7 +32,14 @@ def layout_labels(paths: Sequence[str]) -> list[str | None]:
     parts = _without_splits([tuple(folder.split("/")) if folder else () for folder in distinct])
     parts = _reversed(_without_wrappers(_reversed(_without_wrappers(parts))))
     label = {f: readable("/".join(p)) or None for f, p in zip(distinct, parts, strict=True)}
+    names = _published_names(set(label.values()) - {None})
+    label = {folder: names.get(text or "", text) for folder, text in label.items()}
     return list(map(label.__getitem__, folders))
+
+
+def _published_names(classes: set[str | None]) -> Mapping[str, str]:
+    known = (o.class_names for o in shipped_offers() if classes <= o.class_names.keys())
+    return next(known, {})
 
 
 def _without_splits(folders: list[Parts]) -> list[Parts]:
@@ -41,13 +49,20 @@ def _without_splits(folders: list[Parts]) -> list[Parts]:
         for depth, name in enumerate(parts):
             if split := _SPLIT.fullmatch(name):
                 kinds[parts[:depth]].add(split[1].lower())
-    parents = {parent for parent, found in kinds.items() if len(found) > 1}
+    depth = min((len(parent) for parent, found in kinds.items() if len(found) > 1), default=None)
+    if depth is None:
+        return folders
+    # Archives often double the split, as in test/test; but train/train may again be a class.
+    classes = {p[depth + 1] for p in folders if len(p) > depth + 1 and p[depth + 1] != p[depth]}
 
     def kept(parts: Parts) -> Parts:
-        splits = {n for d, n in enumerate(parts) if parts[:d] in parents and _SPLIT.fullmatch(n)}
-        return tuple(name for name in parts if name not in splits)
+        if len(parts) <= depth or not _SPLIT.fullmatch(split := parts[depth]):
+            return parts
+        below = parts[depth + 1 :]
+        is_doubled = below[:1] == (split,) and (split not in classes or len(below) > 1)
+        return parts[:depth] + (below[1:] if is_doubled else below)
 
-    return list(map(kept, folders)) if parents else folders
+    return list(map(kept, folders))
 
 
 def _without_wrappers(folders: list[Parts]) -> list[Parts]:
