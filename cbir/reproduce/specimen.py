@@ -1,0 +1,116 @@
+"""The pictures on which the papers are rerun."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from cbir.arrays import Array
+from cbir.errors import CbirError
+from cbir.evaluation.comparison import score_ranker
+from cbir.evaluation.judgements import HOW_TO_LABEL, Judgements, sample
+from cbir.evaluation.scores import Scores
+from cbir.indexing.collection import Collection
+from cbir.indexing.shelf import Shelf
+from cbir.methods.base import Ranker
+from cbir.progress import Progress
+
+MOST_LABELLED = 2_000
+MOST_DISTRACTORS = 2_000
+PAPERS_CLASS_SIZE = 100
+PAPERS_DEPTH = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Specimen:
+    """A whole dataset or, since the experiments are many, a seeded part of a large one."""
+
+    whole: Collection
+    collection: Collection
+    seed: int
+    progress: Progress
+
+    @classmethod
+    def of(cls, whole: Collection, seed: int, progress: Progress) -> Self:
+        """``CbirError`` unless there are two classes to tell apart."""
+        if reason := obstacle(whole):
+            raise CbirError(reason)
+        images = _chosen(whole.class_numbers, seed)
+        if len(images) == len(whole):
+            return cls(whole, whole, seed, progress)
+        # Not `subset`, which would extract every feature of the whole dataset first.
+        part = Collection(
+            whole.dataset,
+            [whole.paths[image] for image in images],
+            [whole.labels[image] for image in images],
+            whole.skipped,
+            Shelf(whole.dataset.root, whole.shelf.digests[images], whole.shelf.store, False),
+        )
+        return cls(whole, part, seed, progress)
+
+    @cached_property
+    def judgements(self) -> Judgements:
+        """Every picture that has a classmate is a query."""
+        return Judgements.of(self.collection, None, self.seed)
+
+    @cached_property
+    def class_size(self) -> int:
+        """Of the class of a typical query."""
+        return int(np.median(self.judgements.class_sizes[self.judgements.queries]))
+
+    @property
+    def depth(self) -> int:
+        """The papers' 50 results are half a class; smaller classes keep that proportion."""
+        return min(PAPERS_DEPTH, max(1, round(self.class_size / 2)))
+
+    @property
+    def description(self) -> str:
+        """Its size, in words."""
+        sizes = sorted(self.collection.classes.values())
+        each = f"{sizes[0]:,}" if sizes[0] == sizes[-1] else f"{sizes[0]:,} to {sizes[-1]:,}"
+        text = f"{sum(sizes):,} pictures in {len(sizes):,} classes of {each}"
+        if self.judgements.distractors:
+            text += f", among {self.judgements.distractors:,} unlabelled ones"
+        if self.collection is not self.whole:
+            text += f" (a sample of {len(self.whole):,} pictures, seed {self.seed})"
+        return text
+
+    def scores(self, rankers: Sequence[Ranker], ks: Sequence[int]) -> dict[Ranker, Scores]:
+        """Each ranker on every query."""
+        self.collection.load(rankers, self.progress)
+        return {
+            ranker: score_ranker(self.collection, ranker, self.judgements, ks, self.progress)
+            for ranker in rankers
+        }
+
+    def derived(self, name: str, make: Callable[[], Mapping[str, Array]]) -> Mapping[str, Array]:
+        """Arrays computed from these pictures, kept in the cache."""
+        fingerprint = (
+            "" if self.collection is self.whole else self.collection.shelf.fingerprint.hex()
+        )
+        return self.whole.derived(f"reproduce/{fingerprint}/{name}", make, self.progress)
+
+
+def obstacle(collection: Collection) -> str | None:
+    """Why the papers cannot be rerun on a collection, and what to do, if they cannot."""
+    if sum(size > 1 for size in collection.classes.values()) > 1:
+        return None
+    return (
+        "The papers' experiments need at least two classes of two pictures or more, which "
+        f"{collection.dataset.name} lacks. {HOW_TO_LABEL}"
+    )
+
+
+def _chosen(classes: Array, seed: int) -> Array:
+    """Whole classes where they are small, since thinning them would leave nothing to find."""
+    labelled = np.flatnonzero(classes >= 0)
+    distractors = sample(np.flatnonzero(classes < 0), MOST_DISTRACTORS, seed)
+    if len(labelled) > MOST_LABELLED:
+        sizes = np.bincount(classes[labelled])
+        usable = np.random.default_rng(seed).permutation(np.flatnonzero(sizes > 1))
+        most = max(PAPERS_CLASS_SIZE, MOST_LABELLED // len(usable))
+        kept = usable[np.minimum(sizes[usable], most).cumsum() <= MOST_LABELLED]
+        labelled = np.concatenate([sample(np.flatnonzero(classes == c), most, seed) for c in kept])
+    return np.sort(np.concatenate([labelled, distractors]))
