@@ -11,7 +11,8 @@ from cbir.methods.color_spaces import as_bytes, ycbcr_to_rgb
 from cbir.methods.gallery import Statistics
 from cbir.methods.panels import HeatMap, Panel, Picture, Tiles
 from cbir.methods.parameters import param
-from cbir.methods.planes import YCBCR_COLORS, YCBCR_NAMES, at_least, ycbcr_planes
+from cbir.methods.planes import YCBCR_COLORS, YCBCR_NAMES, ycbcr_planes
+from cbir.methods.sampling import at_least
 from cbir.methods.weighted_l1 import WeightedL1
 
 REGIONS = ("centre", "top left", "top right", "bottom left", "bottom right")
@@ -57,7 +58,7 @@ class FuzzyRegions(WeightedL1):
         return _memberships(height, width, np.float32(self.ellipse), np.float32(self.softness))
 
     def extract(self, pixels: Pixels) -> Array:
-        planes = ycbcr_planes(at_least(pixels, _LEAST_SIDE, _LEAST_SIDE))
+        planes = ycbcr_planes(at_least(pixels, _LEAST_SIDE))
         origins = planes[:, :1, :1].copy()  # measured from here, a flat picture has no rounding
         sums = _power_sums(planes - origins, self.memberships(*planes.shape[1:]))
         mean, square, cube = np.moveaxis(sums[..., 1:] / sums[..., :1], 2, 0)
@@ -77,7 +78,7 @@ class FuzzyRegions(WeightedL1):
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
         feature = self.extract(pixels)
         moments = feature.reshape(len(REGIONS), -1)
-        pixels = at_least(pixels, _LEAST_SIDE, _LEAST_SIDE)
+        pixels = at_least(pixels, _LEAST_SIDE)
         memberships = self.memberships(*pixels.shape[:2])[..., None]
         means = ycbcr_to_rgb(moments[:, :: len(MOMENTS)] + np.array([0, 128, 128]))
         return [

@@ -13,7 +13,8 @@ from cbir.kernels import kernel
 from cbir.methods.color_spaces import hsv_to_rgb
 
 COLOR_COUNT = 166
-_FIRST_GREY = 162
+HUE_COUNT, SHADE_COUNT = 18, 9
+_FIRST_GREY = HUE_COUNT * SHADE_COUNT
 _THIRDS = (0.22, 0.5, 0.83)  # the middle of each level; the first starts at a tenth
 
 _HSV = np.array(

@@ -14,15 +14,6 @@ YCBCR_COLORS = np.array([(140, 144, 152), (66, 128, 230), (226, 80, 84)], np.uin
 np.empty(16 << 20, np.uint8)
 
 
-def at_least(pixels: Pixels, height: int, width: int) -> Pixels:
-    """``pixels``, each repeated as often as it takes to reach the given size."""
-    pixels = as_pixels(pixels)
-    for axis, wanted in enumerate((height, width)):
-        if pixels.shape[axis] < wanted:
-            pixels = pixels.repeat(-(-wanted // pixels.shape[axis]), axis)
-    return pixels
-
-
 def mixed_planes(pixels: Pixels, matrix: Array) -> Array:
     """One plane for each row of ``matrix``, which weighs red, green and blue."""
     planes = _mix(as_pixels(pixels).ravel(), matrix.astype(np.float32))

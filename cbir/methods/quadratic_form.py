@@ -9,9 +9,11 @@ import functools
 import numpy as np
 
 from cbir.arrays import Array
-from cbir.methods.hsv_palette import cone_points
+from cbir.kernels import kernel
+from cbir.methods.hsv_palette import COLOR_COUNT, HUE_COUNT, SHADE_COUNT, cone_points
+from cbir.methods.metrics import read_only
 
-_BATCH = 256
+_BATCH = 288  # not a power of two, or a column would fall into one set of the cache
 
 
 def spread(amounts: Array) -> Array:
@@ -21,20 +23,65 @@ def spread(amounts: Array) -> Array:
 
 def quadratic_distances(query: Array, rows: Array) -> Array:
     """From ``query`` to each row, for amounts that have not been spread."""
-    root = _root().astype(np.float32)
-    distances = np.empty(len(rows), np.float32)
-    # Every batch has one shape, so a row meets the same arithmetic wherever it stands.
-    gaps = np.zeros((_BATCH, len(query)), np.float32)
-    for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
-        np.subtract(batch, query, out=gaps[: len(batch)])
-        spread_gaps = (gaps @ root)[: len(batch)]
-        distances[start : start + _BATCH] = np.einsum("ij,ij->i", spread_gaps, spread_gaps)
-    return np.sqrt(distances)
+    return _scan(read_only(query, np.float32), read_only(rows, np.float32), *_factors())
+
+
+def _similarities() -> Array:
+    points = cone_points()
+    return np.asarray(1 - np.linalg.norm(points[:, None] - points, axis=2) / 2)
 
 
 @functools.cache
 def _root() -> Array:
-    points = cone_points()
-    values, vectors = np.linalg.eigh(1 - np.linalg.norm(points[:, None] - points, axis=2) / 2)
+    values, vectors = np.linalg.eigh(_similarities())
     return np.asarray(vectors * np.sqrt(values) @ vectors.T)
+
+
+@functools.cache
+def _factors() -> tuple[Array, Array]:
+    """Sparse F and U with A = (U F)ᵀ (U F); together they have a seventh of A's entries.
+
+    Turning every hue alike leaves A as it is, so after F, a Hartley transform round the hue
+    circle, only components of the same frequency interact.
+    """
+    angles = 2 * np.pi * np.outer(range(HUE_COUNT), range(HUE_COUNT)) / HUE_COUNT
+    hartley = (np.cos(angles) + np.sin(angles)) / np.sqrt(HUE_COUNT)
+    first, hued = np.eye(COLOR_COUNT), slice(HUE_COUNT * SHADE_COUNT)
+    first[hued, hued] = np.kron(hartley, np.eye(SHADE_COUNT))
+    second = np.linalg.cholesky(first @ _similarities() @ first.T).T
+    return _entries(first), _entries(second)
+
+
+def _entries(matrix: Array) -> Array:
+    """The row, column and value of all that is not zero."""
+    rows, columns = np.nonzero(np.abs(matrix) > 1e-9)
+    return np.stack([rows, columns, matrix[rows, columns]], axis=1, dtype=np.float32)
+
+
+@kernel(fastmath={"contract"})
+def _multiply(entries: Array, given: Array, product: Array) -> None:
+    product.fill(0)
+    for entry in range(len(entries)):
+        sums, values = product[int(entries[entry, 0])], given[int(entries[entry, 1])]
+        weight = entries[entry, 2]
+        for image in range(_BATCH):
+            sums[image] += weight * values[image]
+
+
+@kernel()
+def _scan(query: Array, rows: Array, first: Array, second: Array) -> Array:
+    # Not BLAS: it rounds a row differently according to its place, and copies would not tie.
+    squares = np.zeros(len(rows), np.float32)
+    gaps = np.zeros((len(query), _BATCH), np.float32)
+    halfway, mapped = np.empty_like(gaps), np.empty_like(gaps)
+    for start in range(0, len(rows), _BATCH):
+        batch, totals = rows[start : start + _BATCH], squares[start : start + _BATCH]
+        for color in range(len(query)):
+            for image in range(len(batch)):
+                gaps[color, image] = query[color] - batch[image, color]
+        _multiply(first, gaps, halfway)
+        _multiply(second, halfway, mapped)
+        for component in range(len(query)):
+            for image in range(len(batch)):
+                totals[image] += mapped[component, image] * mapped[component, image]
+    return np.sqrt(squares)

@@ -7,7 +7,8 @@ import numpy as np
 from cbir.arrays import Array, Pixels
 from cbir.methods.panels import Bars, HeatMap, Overlay, Panel, Picture
 from cbir.methods.parameters import param
-from cbir.methods.planes import at_least, bright_level, grey_picture, luminance
+from cbir.methods.planes import bright_level, grey_picture, luminance
+from cbir.methods.sampling import at_least
 from cbir.methods.subbands import (
     ORIENTATIONS,
     SCALES,
@@ -49,7 +50,7 @@ class WaveletMoments(ScaledL1):
         import pywt
 
         bands: list[Array] = []
-        average = luminance(at_least(pixels, 8, 8))
+        average = luminance(at_least(pixels, 8))
         for _ in SCALES:
             average, details = pywt.dwt2(average / 2, self.wavelet, "symmetric")
             bands[:0] = details

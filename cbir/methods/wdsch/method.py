@@ -13,7 +13,7 @@ from cbir.methods.gallery import Gallery, Statistics
 from cbir.methods.metrics import read_only
 from cbir.methods.panels import Panel
 from cbir.methods.parameters import Value, param
-from cbir.methods.planes import at_least
+from cbir.methods.sampling import at_least
 from cbir.methods.wdsch import stages, view
 
 _LEAST_SUM = 1e-6  # signed weights can cancel, and equation 14 divides by what is left
@@ -80,7 +80,7 @@ class Wdsch(Method):
 
     def trace(self, pixels: Pixels) -> stages.Stages:
         """The feature, with every step that leads to it."""
-        pixels = at_least(pixels, self.blocks, self.blocks + 1)
+        pixels = at_least(pixels, self.blocks + 1)  # the difference is a column narrower
         difference = stages.DIFFERENCES[self.difference](pixels[:, :-1], pixels[:, 1:])
         hsv = stages.hsv_planes(difference)
         rows, columns = (stages.centered_multiple(side, self.blocks) for side in hsv.shape[1:])
