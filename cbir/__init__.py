@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cbir.errors import CbirError as CbirError
+    from cbir.evaluation.comparison import evaluate as evaluate
     from cbir.images import load_image as load_image
     from cbir.indexing.index import Index as Index
     from cbir.methods.base import Method as Method
@@ -22,6 +23,7 @@ _HOMES = {
     "Method": "cbir.methods.base",
     "SEVEN": "cbir.methods.registry",
     "check_method": "cbir.methods.contract",
+    "evaluate": "cbir.evaluation.comparison",
     "load_plugin": "cbir.plugins",
     "load_image": "cbir.images",
     "method": "cbir.methods.registry",

@@ -11,6 +11,10 @@ Array: TypeAlias = NDArray[Any]
 Pixels: TypeAlias = NDArray[np.uint8]
 """sRGB, shape (height, width, 3)."""
 
+# glibc returns freed memory to the system unless it has seen a larger block freed before. Without
+# this one, which is never touched, faulting temporaries in again can double a picture's cost.
+np.empty(16 << 20, np.uint8)
+
 
 def as_pixels(pixels: Array) -> Pixels:
     """Check ``pixels`` and give them the one memory layout that kernels are compiled for."""

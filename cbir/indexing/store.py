@@ -61,6 +61,7 @@ class Store:
         self.folder = folder
         self.problem: str | None = None
         self._cache: diskcache.Cache | None = None
+        self._warned = False
         self._opening = threading.Lock()
 
     def get(self, key: str) -> memoryview | None:
@@ -151,12 +152,12 @@ class Store:
                 shutil.rmtree(self.folder, ignore_errors=True)
 
     def _report(self, error: Exception) -> None:
-        first = self.problem is None
         self.problem = (
             f"The cache in {self.folder} cannot be used ({error}), so features are extracted "
             "afresh each time. Free some space, or set CBIR_CACHE_DIR to a writable folder."
         )
-        if first:
+        if not self._warned:
+            self._warned = True
             _log.warning("%s", self.problem)
 
 
