@@ -1,0 +1,169 @@
+"""What the view names: its dataset, collection, methods and query. All tabs share them.
+
+Whatever a link names that does not exist gives way to the default, with a notice.
+"""
+
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from cbir.alterations import alter, parse_alterations
+from cbir.arrays import Pixels
+from cbir.datasets import Dataset, list_datasets, open_listed
+from cbir.datasets.builtin import DEFAULT_COLLECTION
+from cbir.errors import CbirError
+from cbir.images import load_image
+from cbir.indexing.collection import Collection
+from cbir.indexing.index import Index
+from cbir.indexing.memo import Memo
+from cbir.indexing.query import Query
+from cbir.methods import registry
+from cbir.methods.base import Ranker
+
+from . import kept, launch, state
+from .examples import opening_query
+from .messages import notify_once, progress_card
+
+_OPEN_DATASETS = 4
+# A query holds some 150 bytes for each image of its collection, and its own pixels.
+_QUERY_BYTES = 96 << 20
+
+_indexes: Memo[Index] = Memo(_OPEN_DATASETS)
+_opening = threading.Lock()
+_queries: Memo[Query] = Memo(_QUERY_BYTES)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the query comes from: an image of the collection or a kept picture, maybe changed."""
+
+    image: int | None = None
+    picture: str | None = None
+    change: str | None = None
+
+
+def dataset_names() -> dict[str, str]:
+    """By key, every dataset that a link may name."""
+    names = {entry.key: entry.name for entry in list_datasets()}
+    given = launch.given_dataset
+    return names if given is None else {given.key or given.name: given.name, **names}
+
+
+def dataset_key(names: Mapping[str, str]) -> str:
+    """The one of ``dataset_names`` that the view names, by key or by name."""
+    wanted = state.view().get("dataset")
+    if wanted is not None:
+        if wanted in names:
+            return wanted
+        for key, name in names.items():
+            if name == wanted:
+                return key
+        notify_once(f"The dataset “{wanted[:80]}” is not here. Add it on the Datasets page.")
+    return DEFAULT_COLLECTION if launch.given_dataset is None else next(iter(names))
+
+
+def dataset() -> Dataset:
+    """The view's dataset, built or unpacked now if need be."""
+    key, given = dataset_key(dataset_names()), launch.given_dataset
+    if given is not None and key == (given.key or given.name):
+        return given
+    return listed(key)
+
+
+def listed(key: str) -> Dataset:
+    """A built-in or added dataset, whatever the view names."""
+    with progress_card() as progress:
+        return open_listed(key, progress)
+
+
+def index(of: Dataset | None = None) -> Index:
+    """The one index of a dataset; by default the view's."""
+    of = of or dataset()
+    with _opening:
+        found = _indexes.get(of)
+        return _indexes.put(of, Index(of)) if found is None else found
+
+
+def methods() -> list[Ranker]:
+    """The view's methods."""
+    rankers = []
+    for spec in state.view().methods:
+        try:
+            rankers.append(registry.method(spec))
+        except CbirError as error:
+            notify_once(f"A method of this view is left out. {error}")
+    return rankers or list(map(registry.method, registry.SEVEN))
+
+
+def method_or(spec: str | None, default: str) -> Ranker:
+    """The method that a link names, or else ``default``."""
+    ranker: Ranker = registry.method(default)
+    try:
+        return registry.method(spec) if spec else ranker
+    except CbirError as error:
+        notify_once(f"{ranker.title} is shown instead. {error}")
+        return ranker
+
+
+def collection(
+    rankers: Iterable[str | Ranker] | None = None, of: Dataset | None = None
+) -> Collection:
+    """The dataset as it is now, with ``rankers`` (by default the view's) ready to search.
+
+    It lists the folder, so call it once in a run.
+    """
+    opened = index(of)
+    with progress_card() as progress:
+        return opened.build(methods() if rankers is None else rankers, progress)
+
+
+def origin(collection: Collection) -> Origin:
+    """Where the view's query comes from; with none named, one on which the methods disagree."""
+    view = state.view()
+    path, picture, change = view.get("query"), view.get("picture"), view.get("change")
+    try:
+        parse_alterations(change or "")
+    except CbirError as error:
+        notify_once(f"The query is shown unchanged. {error}")
+        change = None
+    if picture is not None:
+        if kept.recall(picture, "png") is not None:
+            return Origin(picture=picture, change=change)
+        notify_once("The picture of this link was uploaded elsewhere. Upload it again to use it.")
+    elif path in collection.numbers:
+        return Origin(collection.numbers[path], change=change)
+    elif path is not None:
+        notify_once(f"“{path[:200]}” is not in {collection.dataset.name}, so another is shown.")
+    return Origin(opening_query(collection), change=change)
+
+
+def original_pixels(collection: Collection, source: Origin) -> Pixels:
+    """The query before its change."""
+    if source.image is not None:
+        return collection.pixels(source.image)
+    return load_image(kept.recall(source.picture or "", "png") or b"")
+
+
+def query(collection: Collection, source: Origin | None = None) -> Query:
+    """The view's query, or ``source``. It remembers its rankings from one run to the next."""
+    source = source or origin(collection)
+    # A query keeps its collection alive, so the id cannot be reused while the query is held.
+    key = (id(collection), source)
+    if (found := _queries.get(key)) is not None:
+        return found
+    if source.image is not None and source.change is None:
+        made = collection.query(source.image)
+    else:
+        made = collection.query(alter(original_pixels(collection, source), source.change or ""))
+    return _queries.put(key, made, 150 * len(collection) + (2 << 20))
+
+
+def query_label(collection: Collection, source: Origin | None = None) -> str | None:
+    """The class of the query, which a change does not alter."""
+    image = (source or origin(collection)).image
+    return None if image is None else collection.labels[image]
+
+
+def use_as_query(pixels: Pixels) -> None:
+    """Make any picture the query. Call it from a callback, or follow it with ``st.rerun()``."""
+    state.update(picture=kept.keep_picture(pixels))

@@ -1,0 +1,1 @@
+"""Showing and choosing the query."""

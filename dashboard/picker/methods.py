@@ -1,0 +1,68 @@
+"""Choosing the methods, and setting one's parameters."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from cbir.methods import registry
+from cbir.methods.base import Ranker
+
+from .. import state
+from ..messages import notify
+from ..parameters import parameter_widgets
+from ..text import markdown
+
+
+def choose_methods(rankers: Sequence[Ranker]) -> None:
+    """Make these the view's methods."""
+    if not rankers:
+        notify("At least one method must stay.")
+    elif len(rankers) > state.MAX_METHODS:
+        notify(f"At most {state.MAX_METHODS} methods can be shown at once.")
+    else:
+        state.update(methods=[ranker.spec for ranker in rankers])
+
+
+def methods_menu(rankers: Sequence[Ranker], hint: str) -> None:
+    """A button that opens the list of every method but ``best``, which has its own place."""
+    menu = st.popover(f"Methods · {len(rankers)}", key="methods-menu", on_change="rerun")
+    if not menu.open:
+        return
+    chosen = list(dict.fromkeys(ranker.name for ranker in rankers))
+    names = [name for name in registry.method_names() if name != "best" or name in chosen]
+
+    def change(wanted: list[str]) -> None:
+        added = [registry.method(name) for name in wanted if name not in chosen]
+        choose_methods([ranker for ranker in rankers if ranker.name in wanted] + added)
+
+    with menu, st.container(width=560):
+        st.pills(
+            "Methods",
+            names,
+            selection_mode="multi",
+            format_func=lambda name: markdown(registry.method(name).title),
+            label_visibility="collapsed",
+            **state.bound("methods", chosen, change),
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"A method is indexed when it is first chosen. {hint}")
+            st.button("The seven", on_click=lambda: state.update(methods=None))
+
+
+def method_card(
+    ranker: Ranker, key: str, put: Callable[..., object], close: Callable[[], object]
+) -> None:
+    """What a method is, and its parameters. ``put`` gets the rankers that take its place."""
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        title, summary = markdown(ranker.title), markdown(ranker.summary)
+        st.markdown(f"**{title}**", help=summary or None, width="stretch")
+        st.button("Done", type="tertiary", on_click=close)
+    with st.container(key="method-parameters", gap="xsmall"):
+        parameter_widgets(ranker, f"method-{key}", put)
+        if not ranker.parameters():
+            st.caption(f"{summary} It has no parameters.")
+    with st.container(horizontal=True, wrap=False, gap="xxsmall"):
+        if ranker.parameters():
+            copy_help = "Add a second row, to compare two settings"
+            st.button("Duplicate", help=copy_help, on_click=put, args=(ranker, ranker))
+        st.button("Remove", on_click=put)

@@ -1,0 +1,1 @@
+"""Results as rows of pictures, on the page and as a PNG."""

@@ -1,0 +1,140 @@
+"""Compare: what does each method return for this query?"""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from cbir.indexing.collection import Collection
+from cbir.methods import registry
+from cbir.methods.base import Ranker
+
+from .. import current, state
+from ..messages import guard, guarded_callback, progress_card
+from ..picker.methods import choose_methods, method_card, methods_menu
+from ..picker.panel import example_queries, page_columns, query_details, query_name, query_panel
+from ..results.grid import result_grid, save_as_png
+from ..results.readiness import background_slot, slot_of, start_unasked
+from ..sharing import share_menu
+from ..text import counted, markdown
+
+_BASELINE = "color_histogram"
+_TOPS = (5, 10, 15, 20, 30, 50, 100)
+
+
+def render() -> None:
+    """Draw the page."""
+    view, rankers = state.view(), current.methods()
+    side, main = page_columns()
+    best = _best(view)
+    listed = [*rankers, best] if best else rankers
+    toolbar = main.container(key="toolbar", horizontal=True, vertical_alignment="center")
+    # First, so that a method which takes too long to index can be put away again.
+    with toolbar:
+        _settings(view, rankers)
+    index = current.index()
+    collection = current.collection(rankers, index.dataset)
+    source = current.origin(collection)
+    query = current.query(collection, source)
+    with progress_card() as progress:
+        slots = [slot_of(query, ranker, progress) for ranker in rankers]
+        if best:
+            slots.append(background_slot(index, query, best, progress))
+
+    def press(position: int) -> None:
+        if start := slots[position].start:
+            start()
+
+    tuned = st.session_state.get("tuned_row")
+    tuned = tuned if tuned in range(len(listed)) else None
+    with main:
+        result_grid(
+            query,
+            [slot.row for slot in slots],
+            key="comparison",
+            top=view.top,
+            label=current.query_label(collection, source),
+            on_row=lambda position: _tune(None if position == tuned else position),
+            on_button=press,
+            chosen_row=tuned,
+        )
+    with side, guard():
+        query_panel(collection, source)
+        if tuned is None:
+            example_queries(collection, source)
+            _skipped(collection)
+        else:
+            with st.container(key="method-card", border=True, gap="xsmall"):
+                _method_card(rankers, best, tuned)
+    with toolbar:
+        with st.container(key="background-work"):
+            start_unasked(slots)
+        _exports(collection, source)
+
+
+def _best(view: state.View) -> Ranker | None:
+    """The row beside the chosen methods: ``best=off`` hides it, and a spec sets its parameters."""
+    if view.get("best") == "off":
+        return None
+    return current.method_or(view.get("best"), "best")
+
+
+def _settings(view: state.View, rankers: Sequence[Ranker]) -> None:
+    def set_baseline(wanted: bool) -> None:
+        others = [ranker for ranker in rankers if ranker.name != _BASELINE]
+        choose_methods([*others, registry.method(_BASELINE)] if wanted else others)
+
+    def set_best(wanted: bool) -> None:
+        state.update(best=None if wanted else "off")
+
+    methods_menu(rankers, "Click a row's name to set its parameters, or to show it twice.")
+    st.selectbox(
+        "Results",
+        sorted({*_TOPS, view.top}),
+        format_func=lambda top: counted(top, "result"),
+        label_visibility="collapsed",
+        filter_mode=None,
+        width=124,
+        **state.bound("top", view.top, lambda top: state.update(top=top)),
+    )
+    has_baseline = any(ranker.name == _BASELINE for ranker in rankers)
+    st.toggle("Histogram baseline", **state.bound("baseline", has_baseline, set_baseline))
+    st.toggle("Best", **state.bound("best", view.get("best") != "off", set_best))
+
+
+def _exports(collection: Collection, source: current.Origin) -> None:
+    def save() -> None:
+        about = f"{collection.dataset.name}, {counted(len(collection), 'picture')}"
+        lines = [*query_details(collection, source), about]
+        query = current.query(collection, source)
+        save_as_png("comparison", query, query_name(collection, source), lines)
+
+    st.button("Save as PNG", on_click=guarded_callback(save))
+    share_menu(collection, source, "compare")
+
+
+def _method_card(rankers: Sequence[Ranker], best: Ranker | None, position: int) -> None:
+    def put(*replacements: Ranker) -> None:
+        choose_methods([*rankers[:position], *replacements, *rankers[position + 1 :]])
+        _tune(position + len(replacements) - 1 if replacements else None)
+
+    def put_best(*replacements: Ranker) -> None:
+        state.update(best=replacements[0].spec if replacements else "off")
+        if len(replacements) > 1:
+            choose_methods([*rankers, replacements[1]])
+
+    if best and position == len(rankers):
+        method_card(best, "best", put_best, lambda: _tune(None))
+    else:
+        method_card(rankers[position], str(position), put, lambda: _tune(None))
+
+
+def _tune(position: int | None) -> None:
+    st.session_state["tuned_row"] = position
+
+
+def _skipped(collection: Collection) -> None:
+    if collection.skipped:
+        label = f"{counted(len(collection.skipped), 'file')} skipped"
+        state.link("datasets", label, icon=":material/warning:")
+    if problem := collection.shelf.store.problem:
+        st.warning(markdown(problem))
