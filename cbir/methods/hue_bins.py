@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cbir.arrays import Array, Pixels
+from cbir.arrays import Array, Pixels, as_pixels
 from cbir.kernels import kernel
 
 BINS = 256
@@ -17,12 +17,12 @@ BINS = 256
 
 def hmmd_bins(pixels: Pixels) -> Array:
     """Each pixel's bin of the colour structure descriptor: vivid colours first, greys last."""
-    return _hmmd_bins(pixels.reshape(-1)).reshape(pixels.shape[:2])
+    return _hmmd_bins(as_pixels(pixels).ravel()).reshape(pixels.shape[:2])
 
 
 def hsv_bins(pixels: Pixels) -> Array:
     """Each pixel's bin of the scalable colour descriptor: 64 value + 16 saturation + hue."""
-    return _hsv_bins(pixels.reshape(-1)).reshape(pixels.shape[:2])
+    return _hsv_bins(as_pixels(pixels).ravel()).reshape(pixels.shape[:2])
 
 
 def bin_shares(bins: Array) -> Array:

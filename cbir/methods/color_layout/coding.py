@@ -4,19 +4,13 @@ import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.kernels import kernel
+from cbir.methods.color_spaces import ycbcr_to_rgb
+from cbir.methods.dct import dct_matrix, zigzag
 from cbir.methods.sampling import at_least
 
 SIDE = 8
-ZIGZAG = np.array(
-    sorted(
-        range(SIDE**2), key=lambda i: (sum(divmod(i, SIDE)), i * (-1) ** (sum(divmod(i, SIDE)) + 1))
-    )
-)
-"""The cells of the DCT, numbered row by row, in JPEG's order."""
-
-_WAVES = np.cos(np.outer(np.arange(SIDE), np.arange(SIDE) + 0.5) * np.pi / SIDE)
-_WAVES /= np.linalg.norm(_WAVES, axis=1, keepdims=True)
-BASIS = np.kron(_WAVES, _WAVES)[ZIGZAG]
+ZIGZAG = zigzag(SIDE, SIDE)
+BASIS = np.kron(dct_matrix(SIDE), dct_matrix(SIDE))[ZIGZAG]
 """The orthonormal DCT: one row over the icon's cells for each coefficient, in zig-zag order."""
 
 # Piecewise-linear maps, as (inputs, outputs).
@@ -32,10 +26,22 @@ def icon_of(pixels: Pixels) -> Array:
     return _cell_means(pixels.reshape(height, -1), width)
 
 
+def icon_pixels(icon: Array) -> Pixels:
+    """An icon as a picture."""
+    luma, blue, red = icon
+    full_range = [(luma - 16) * 256 / 219, *((c - 128) * 256 / 224 + 128 for c in (blue, red))]
+    return ycbcr_to_rgb(np.stack(full_range, axis=-1))
+
+
+def transform(icon: Array) -> Array:
+    """Shape (3, 64): each channel's DCT in zig-zag order, rounded."""
+    # The DC is a whole number of eighths, so ties are common and must not fall to rounding noise.
+    return np.asarray(np.floor(icon.reshape(3, -1) @ BASIS.T + 0.5 + 1e-9))
+
+
 def encode(icon: Array) -> Array:
     """Shape (3, 64): the code of every DCT coefficient of each channel, in zig-zag order."""
-    # The DC is a whole number of eighths, so ties are common and must not fall to rounding noise.
-    coefficients = np.floor(icon.reshape(3, -1) @ BASIS.T + 0.5 + 1e-9)
+    coefficients = transform(icon)
     levels = coefficients[:, 0] // 8
     coefficients[0] = np.trunc(coefficients[0] / 2)
     magnitudes = np.floor(np.interp(np.abs(coefficients.clip(-256, 239)), *_AC))

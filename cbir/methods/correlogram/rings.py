@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cbir.arrays import Array, Pixels
+from cbir.arrays import Array, Pixels, as_pixels
 from cbir.kernels import kernel
 
 _OUTSIDE = 255
@@ -10,7 +10,7 @@ _OUTSIDE = 255
 
 def color_numbers(pixels: Pixels, levels: int) -> Array:
     """Each pixel's number among ``levels``³ equal boxes of RGB, with blue running fastest."""
-    return _color_numbers(pixels.reshape(-1), levels).reshape(pixels.shape[:2])
+    return _color_numbers(as_pixels(pixels).ravel(), levels).reshape(pixels.shape[:2])
 
 
 def box_colors(levels: int) -> Array:

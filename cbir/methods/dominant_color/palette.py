@@ -43,7 +43,7 @@ def find_palette(pixels: Pixels, most: int, merge: float) -> Palette:
 
 @kernel()
 def _fine_histogram(values: Array) -> tuple[Array, Array, Array]:
-    """Each pixel's cell among 32³, numbered as met; and each such cell's mean colour and count."""
+    """Each pixel's place among the occupied cells of 32³, and their mean colours and counts."""
     cells = np.empty(len(values) // 3, np.uint16)
     for pixel in range(len(cells)):
         red, green, blue = values[3 * pixel], values[3 * pixel + 1], values[3 * pixel + 2]

@@ -1,17 +1,41 @@
-"""From blocks to primitives."""
+"""From a picture to its blocks' moments, and from those to primitives."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from cbir.arrays import Array
+from cbir.arrays import Array, Pixels
 from cbir.kernels import kernel
+from cbir.methods.block_moments import block_moments
+from cbir.methods.color_spaces import YIQ_FROM_RGB
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """A picture's primitives, and the blocks that they stand for."""
+
+    feature: Array
+    """A row for each primitive: its weighted moments of Y, I and Q, then its size in blocks."""
+    grid: Array
+    """Each block's row of ``feature``, laid out as in the picture."""
+    moments: Array
+    """Shape (blocks, 3, orders): each block's moments before weighting, in raster order."""
+    weights: Array
+
+
+def cluster_blocks(
+    pixels: Pixels, side: int, orders: int, weights: Array, radius: float
+) -> Clustering:
+    """Cut a picture into ``side`` × ``side`` blocks and cluster their YIQ moments."""
+    moments = block_moments(pixels, YIQ_FROM_RGB, side, orders)
+    vectors = (moments * weights[:, None]).reshape(len(moments), -1)
+    clusters, labels = _cluster_in_one_pass(vectors, radius)
+    return Clustering(clusters.astype(np.float32), labels.reshape(side, side), moments, weights)
 
 
 @kernel()
-def cluster_in_one_pass(blocks: Array, radius: float) -> tuple[Array, Array]:
-    """Each cluster as a row of its centre and then its size; and each block's cluster.
-
-    A block joins the nearest cluster if its centre is within ``radius``, else starts a new one.
-    """
+def _cluster_in_one_pass(blocks: Array, radius: float) -> tuple[Array, Array]:
+    """A block joins the nearest cluster if its centre is within ``radius``, else starts one."""
     count, width = blocks.shape
     clusters = np.zeros((count, width + 1))
     labels = np.empty(count, np.int64)
@@ -20,8 +44,9 @@ def cluster_in_one_pass(blocks: Array, radius: float) -> tuple[Array, Array]:
         nearest, least = 0, np.inf
         for cluster in range(found):
             square = 0.0
-            for i in range(width):
-                square += (blocks[block, i] - clusters[cluster, i]) ** 2
+            for axis in range(width):
+                gap = blocks[block, axis] - clusters[cluster, axis]
+                square += gap * gap
             if square < least:
                 nearest, least = cluster, square
         if least > radius * radius:
@@ -29,8 +54,7 @@ def cluster_in_one_pass(blocks: Array, radius: float) -> tuple[Array, Array]:
             found += 1
         labels[block] = nearest
         clusters[nearest, width] += 1
-        for i in range(width):
-            clusters[nearest, i] += (blocks[block, i] - clusters[nearest, i]) / clusters[
-                nearest, width
-            ]
+        for axis in range(width):
+            gap = blocks[block, axis] - clusters[nearest, axis]
+            clusters[nearest, axis] += gap / clusters[nearest, width]
     return clusters[:found], labels
