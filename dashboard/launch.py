@@ -19,7 +19,7 @@ _SETTINGS = {
     "browser.gatherUsageStats": False,
     "client.toolbarMode": "minimal",
     "client.showErrorDetails": "none",
-    "client.showErrorLinks": False,
+    "client.showErrorLinks": "false",
     "global.developmentMode": False,
     "logger.level": "warning",
     "logger.hideWelcomeMessage": True,
