@@ -20,8 +20,6 @@ from cbir.images import load_image
 # The colours that black, mid-grey and white become.
 _TONES = {
     "mono": ("#000000", "#808080", "#ffffff"),
-    "sepia": ("#1e0f06", "#a8703c", "#fff3dc"),
-    "cyanotype": ("#06122e", "#35649e", "#eef6ff"),
     "terracotta": ("#2a0d06", "#bd5c3a", "#fff6e6"),
     "green": ("#06180a", "#4f8f2f", "#f0fac0"),
 }
