@@ -1,0 +1,72 @@
+"""Why a histogram cannot see layout."""
+
+import numpy as np
+from PIL import Image
+
+from cbir.indexing.collection import Collection
+from cbir.methods import registry
+from cbir.methods.panels import Bars, Picture
+
+from .lesson import TOP, Case, Control, Lesson, Outcome
+from .searching import changed, classes_in, rows
+
+_METHODS = ("color_histogram", "color_layout")
+_CHANGES = {"upright": "", "upside-down": "rotate:180", "shuffled": "shuffle:4"}
+
+
+def _experiment(collection: Collection, label: str, arrangement: str) -> Outcome:
+    path, change = f"{label}/{label}-01.jpg", _CHANGES[arrangement]
+    query, histogram = changed(collection, path, change), registry.method(_METHODS[0])
+    before, after = collection.query(path).feature(histogram), query.feature(histogram)
+    names, colors = histogram.components(len(before))
+    used = np.flatnonzero(before > 0.002)
+    found = rows(query, _METHODS, without=path)
+    by_histogram, by_layout = (classes_in(collection, row) for row in found)
+    commonest, count = by_layout.most_common(1)[0]
+    instead = "" if commonest == label else f", and {count} of the class “{commonest}”"
+    return Outcome(
+        finding=f"{np.abs(after - before).sum() / 2:.0%} of the histogram has changed, and it "
+        f"finds {by_histogram[label]} of {TOP}. Colour layout finds {by_layout[label]}{instead}.",
+        case=Case(path, "color_layout", change),
+        panels=[
+            Picture(title="The query", pixels=query.pixels),
+            Bars(
+                title="What the histogram keeps",
+                caption="The share of each colour.",
+                values=after[used],
+                opposite=before[used],
+                names=("the query", "upright"),
+                colors=colors[used],
+                labels=[names[color] for color in used],
+            ),
+            Picture(
+                title="What colour layout starts from",
+                caption="The mean colour of 8 × 8 cells.",
+                pixels=np.array(Image.fromarray(query.pixels).resize((8, 8), Image.Resampling.BOX)),
+            ),
+        ],
+        query=query,
+        rows=found,
+        label=label,
+    )
+
+
+LESSON = Lesson(
+    name="layout",
+    title="Layout",
+    question="Why can a histogram not see layout?",
+    setup="A histogram counts the pixels of each colour. Move the pixels about, and watch "
+    "which method notices.",
+    controls=(
+        Control("Scene", {"sunset": "Sunset", "dunes": "Dunes", "hills": "Hills"}, "sunset"),
+        Control(
+            "Its pixels",
+            {"upright": "Upright", "upside-down": "Upside down", "shuffled": "Shuffled"},
+            "upside-down",
+        ),
+    ),
+    moral="Counting throws position away. That makes a histogram robust, and blind: to it, every "
+    "arrangement is the same picture.",
+    methods=_METHODS,
+    experiment=_experiment,
+)

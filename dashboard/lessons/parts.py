@@ -1,0 +1,62 @@
+"""How primitives find a part in a whole."""
+
+import numpy as np
+
+from cbir.datasets.builtin.canvas import HEIGHT, WIDTH
+from cbir.indexing.collection import Collection
+from cbir.methods import registry
+
+from .lesson import TOP, Case, Control, Lesson, Outcome, amounts
+from .searching import classes_in, matched_primitives, rows, scene
+
+_METHODS = ("primitives", "primitives:symmetric=true", "color_histogram")
+_WHOLES = {"butterfly": "butterfly/butterfly-03.jpg", "sailboat": "sailboat/sailboat-01.jpg"}
+
+
+def _experiment(collection: Collection, label: str, percent: str) -> Outcome:
+    path = _WHOLES[label]
+    whole = collection.query(path)
+    (center, _, _), *_ = scene(path).placements()
+    width, height = WIDTH * int(percent) // 100, HEIGHT * int(percent) // 100
+    left = int(np.clip(center.real - width / 2, 0, WIDTH - width))
+    top = int(np.clip(center.imag - height / 2, 0, HEIGHT - height))
+    part = collection.query(whole.pixels[top : top + height, left : left + width])
+    primitives = registry.method("primitives")
+    features = part.feature(primitives), whole.feature(primitives)
+    there, back = primitives.distance(*features), primitives.distance(*features[::-1])
+    found = rows(part, _METHODS)
+    one_way, both_ways, histogram = (classes_in(collection, row)[label] for row in found)
+    return Outcome(
+        finding=f"From part to whole the distance is {there:,.0f}; from whole to part, "
+        f"{back:,.0f}. Matching one way finds {one_way} of {TOP}, both ways {both_ways}, and a "
+        f"histogram {histogram}.",
+        case=Case(part.pixels, "primitives", match=path),
+        panels=[
+            matched_primitives(
+                part,
+                collection.numbers[path],
+                "The part, and the picture that it was cut from",
+                "Point at a region to see its partner.",
+            )
+        ],
+        query=part,
+        rows=found,
+        label=label,
+    )
+
+
+LESSON = Lesson(
+    name="parts",
+    title="Parts",
+    question="How does a part find the whole?",
+    setup="Primitives are groups of similar blocks. Each one of the query takes its nearest "
+    "partner in the other picture.",
+    controls=(
+        Control("Cut from", {"butterfly": "Butterfly", "sailboat": "Sailboat"}, "butterfly"),
+        amounts("Width of the part", (18, 25, 35, 50, 100), 18, "%"),
+    ),
+    moral="What the query lacks costs nothing, so a part lies closer to its whole than the whole "
+    "to the part.",
+    methods=_METHODS,
+    experiment=_experiment,
+)
