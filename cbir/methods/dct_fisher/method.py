@@ -44,8 +44,8 @@ class DctFisher(Method):
     )
     source = "CBIR Lab's own: block colour and block DCT, encoded as a Fisher vector"
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {
-        "gradients": {"patches": "gradient"},
-        "colors": {"patches": "color"},
+        "edges": {"patches": "gradient"},
+        "mosaic": {"patches": "color"},
     }
 
     patches: str = param(

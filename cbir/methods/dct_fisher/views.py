@@ -1,12 +1,12 @@
 """What Inspect draws of a Fisher vector."""
 
 import numpy as np
-from PIL import Image
 
 from cbir.arrays import Array, Pixels
-from cbir.methods.color_spaces import as_bytes, hsv_to_rgb
+from cbir.methods.color_spaces import hsv_to_rgb
 from cbir.methods.dct_fisher.encoding import Encoding
 from cbir.methods.dct_fisher.vocabulary import Vocabulary
+from cbir.methods.lighting import lit
 from cbir.methods.panels import Bars, HeatMap, Matches, Overlay, Panel, Picture, Term, Tiles
 
 _MATCHED_WORDS = 6
@@ -51,7 +51,7 @@ def what_it_sees(encoding: Encoding, focus: int | None) -> list[Panel]:
         Picture(
             title=f"Where {names[word]} occurs",
             caption="Only the patches that belong to the chosen word stay lit.",
-            pixels=_lit(encoding, shares[word]),
+            pixels=lit(encoding.pixels, _finest(encoding, shares[word])),
         ),
         Bars(
             title="How much each word is used",
@@ -130,7 +130,7 @@ def _support(title: str, encoding: Encoding, agreements: Array) -> Picture:
     return Picture(
         title=title,
         caption="Brighter where a patch's word agrees between the two pictures.",
-        pixels=_lit(encoding, support / max(support.max(), 1e-9)),
+        pixels=lit(encoding.pixels, _finest(encoding, support / max(support.max(), 1e-9))),
     )
 
 
@@ -144,14 +144,6 @@ def _finest(encoding: Encoding, values: Array) -> Array:
 
 def _word_map(encoding: Encoding) -> Array:
     return _finest(encoding, encoding.masses.argmax(axis=0))
-
-
-def _lit(encoding: Encoding, strengths: Array) -> Pixels:
-    height, width, _ = encoding.pixels.shape
-    grid = Image.fromarray(_finest(encoding, strengths).astype(np.float32))
-    light = np.asarray(grid.resize((width, height), Image.Resampling.BILINEAR))[..., None]
-    shade = encoding.pixels.mean(axis=2, keepdims=True) / 6
-    return as_bytes(shade + light * (encoding.pixels - shade))
 
 
 def _tints(vocabulary: Vocabulary) -> Array:
