@@ -126,6 +126,7 @@ def start_job(key: Hashable, work: Callable[[Progress], object]) -> Job:
             finished = [old for old, job in _jobs.items() if not job.status.active]
             for old in finished[:-_FINISHED_JOBS_KEPT]:
                 del _jobs[old]
+            _jobs.pop(key, None)
             _jobs[key] = Job(work)
         return _jobs[key]
 
@@ -152,11 +153,23 @@ def indexing_job(index: Index, methods: Iterable[str | Ranker] = registry.SEVEN)
     return find_job((index.dataset.root, frozenset(map(registry.method, methods))))
 
 
-def indexing_jobs(index: Index) -> list[Job]:
-    """The latest job for each set of methods on this dataset."""
+def indexing_jobs(index: Index) -> dict[frozenset[Ranker], Job]:
+    """The latest job for each set of methods on this dataset, oldest first."""
     with _starting:
         jobs = list(_jobs.items())
-    return [job for key, job in jobs if isinstance(key, tuple) and key[0] == index.dataset.root]
+    root = index.dataset.root
+    return {key[1]: job for key, job in jobs if isinstance(key, tuple) and key[0] == root}
+
+
+def stop_indexing(index: Index) -> None:
+    """Cancel this dataset's jobs, wait for them, and forget them."""
+    jobs = indexing_jobs(index)
+    for job in jobs.values():
+        job.cancel()
+    for rankers, job in jobs.items():
+        job.wait()
+        with _starting:
+            _jobs.pop((index.dataset.root, rankers), None)
 
 
 def _duration(seconds: float) -> str:

@@ -2,10 +2,8 @@
 
 import contextlib
 import secrets
-import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO
 
 from cbir.datasets.archives import ARCHIVE_ENDINGS, archive_stem, member_path
 from cbir.datasets.catalogue import Offer, fetch
@@ -19,7 +17,7 @@ _ARCHIVE = "archive"
 
 
 def add_files(
-    files: Sequence[tuple[str, IO[bytes]]], name: str = "", progress: Progress = silent
+    files: Sequence[tuple[str, bytes | memoryview]], name: str = "", progress: Progress = silent
 ) -> Entry:
     """Copy named files into a new dataset: pictures, perhaps with folders, or one archive."""
     archives = [file for file, _ in files if file.lower().endswith(ARCHIVE_ENDINGS)]
@@ -74,12 +72,10 @@ def _name_for(paths: Sequence[Path], is_archive: bool) -> str:
     return "Dropped pictures"
 
 
-def _save(content: IO[bytes], target: Path) -> None:
+def _save(content: bytes | memoryview, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     free, number = target, 1
     while free.exists():  # files dropped from two folders may share a name
         number += 1
         free = target.with_stem(f"{target.stem} ({number})")
-    content.seek(0)
-    with free.open("wb") as file:
-        shutil.copyfileobj(content, file)
+    free.write_bytes(content)

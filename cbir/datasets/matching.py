@@ -2,12 +2,19 @@
 
 import functools
 import posixpath
+import re
 from collections.abc import Iterable, Sequence
 
 from cbir.datasets.names import readable
+from cbir.datasets.walk import PICTURE_ENDINGS
 
 NO_FILE = -1
 SEVERAL_FILES = -2
+PICTURE_NAME = re.compile(rf"\.({'|'.join(PICTURE_ENDINGS)})\s*$", re.IGNORECASE)
+
+_ENDING = re.compile(r"\.[^./\0]*(?![^\0])")
+# A spreadsheet saves 007 as 7.
+_LEADING_ZEROS = re.compile(r"(?<![^/\0])0+(?=\d+(?![^\0]))")
 
 
 def shared_folder(paths: Sequence[str]) -> str:
@@ -29,18 +36,22 @@ class FileFinder:
         """The position of the file, ``NO_FILE`` or ``SEVERAL_FILES``."""
         if (position := self._exact.get(name)) is not None:
             return position
-        if (position := self._by_name.find(plain := _plain(name))) != NO_FILE:
+        position = self._by_name.find(plain := _plain(name.strip()).removeprefix("./"))
+        if position != NO_FILE or PICTURE_NAME.search(name):
             return position
-        return self._by_stem.find(_without_zeros(plain))
+        return self._by_stem.find(_LEADING_ZEROS.sub("", plain))
+
+    @functools.cached_property
+    def _plain_paths(self) -> str:
+        return _plain("\0".join(self._paths))  # as one text, which is many times quicker
 
     @functools.cached_property
     def _by_name(self) -> "_Tails":
-        return _Tails(map(_plain, self._paths))
+        return _Tails(self._plain_paths.split("\0"))
 
     @functools.cached_property
     def _by_stem(self) -> "_Tails":
-        stems = (posixpath.splitext(_plain(path))[0] for path in self._paths)
-        return _Tails(map(_without_zeros, stems))
+        return _Tails(_LEADING_ZEROS.sub("", _ENDING.sub("", self._plain_paths)).split("\0"))
 
 
 class _Tails:
@@ -65,10 +76,4 @@ class _Tails:
 
 def _plain(name: str) -> str:
     # `readable` also composes accents, which macOS stores apart from their letters.
-    text = readable(name).casefold().strip()
-    return text.replace("\\", "/").removeprefix("./")
-
-
-def _without_zeros(stem: str) -> str:
-    # A spreadsheet saves 007 as 7.
-    return stem.lstrip("0") or "0" if stem.isdigit() else stem
+    return readable(name).casefold().replace("\\", "/")

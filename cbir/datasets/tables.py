@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from cbir.datasets.matching import NO_FILE, SEVERAL_FILES, FileFinder
+from cbir.datasets.matching import NO_FILE, PICTURE_NAME, SEVERAL_FILES, FileFinder
 from cbir.datasets.names import readable
-from cbir.datasets.walk import MAX_FILES, PICTURE_ENDINGS
+from cbir.datasets.walk import MAX_FILES
 from cbir.errors import CbirError
 
 Row: TypeAlias = tuple[int, list[str]]
@@ -25,7 +25,6 @@ MAX_COLUMNS = 1_000
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 500
-_PICTURE_NAME = re.compile(rf"\.({'|'.join(PICTURE_ENDINGS)})\s*$", re.IGNORECASE)
 _CLASS_WORDS = "class|classes|labels?|category|classe|clase|klasse|kategorie|catégorie|categoría"
 # The first pattern that any heading fits decides.
 _CLASS_HEADINGS = [
@@ -67,9 +66,10 @@ def read_table(content: bytes, paths: Sequence[str]) -> Table:
     class_column = _class_column(headings, text, separator, file_column, first_row)
     given: list[tuple[int, str] | None] = [None] * len(paths)
     unmatched = []
+    last_column = max(file_column, class_column)
     for number, cells in _rows(text, separator, first_row):
-        if len(cells) <= max(file_column, class_column):
-            cells += [""] * max(file_column, class_column)
+        if len(cells) <= last_column:
+            cells += [""] * last_column
         file, label = cells[file_column], cells[class_column]
         if "\n" in file or ("\n" in label and separator in label):
             raise CbirError(f"Row {number} opens a quotation mark that it does not close.")
@@ -149,7 +149,7 @@ def _file_column(text: str, finder: FileFinder) -> tuple[str, int]:
             for _, cells in _rows(line, separator):
                 for column, cell in enumerate(cells if len(cells) > 1 else ()):
                     columns.setdefault((separator, column), []).append(cell)
-    named = [key for key, cells in columns.items() if any(map(_PICTURE_NAME.search, cells))]
+    named = [key for key, cells in columns.items() if any(map(PICTURE_NAME.search, cells))]
     if len(named) == 1:
         return named[0]
     found = {
@@ -169,10 +169,11 @@ def _header(rows: Iterator[Row], file_column: int, finder: FileFinder) -> tuple[
     header: Row | None = None
     for number, cells in rows:
         file = cells[file_column] if file_column < len(cells) else ""
-        if _PICTURE_NAME.search(file) or (file and finder.find(file) != NO_FILE):
+        is_headed = bool(_headed_columns(cells))
+        if PICTURE_NAME.search(file) or (file and not is_headed and finder.find(file) != NO_FILE):
             return (header[1], header[0] + 1) if header else ([], number)
-        # A title fills one cell, and a row of classes' headings outranks any above it.
-        if _headed_columns(cells) or (header is None and sum(map(bool, cells)) > 1):
+        # A title fills one cell, and a row that heads a column of classes outranks any above it.
+        if is_headed or (header is None and sum(map(bool, cells)) > 1):
             header = number, cells
     return [], 1
 

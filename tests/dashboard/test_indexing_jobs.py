@@ -58,4 +58,4 @@ def test_cancelled_indexing_resumes_where_it_stopped(tmp_path, fresh_folders):
     resumed = start_indexing(index, [Held()])
     assert resumed.wait(PATIENCE).state == "done"
     assert len(extracted) == 200 - saved
-    assert indexing_jobs(index) == [resumed]
+    assert list(indexing_jobs(index).values()) == [resumed]

@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import re
@@ -28,7 +27,7 @@ def added():
 
 
 def dropped(*names):
-    return [(name, io.BytesIO(picture(number))) for number, name in enumerate(names)]
+    return [(name, picture(number)) for number, name in enumerate(names)]
 
 
 def paths_of(entry):
@@ -157,8 +156,7 @@ def test_dropped_files_keep_their_folders_and_none_replaces_another():
 
 
 def test_a_dropped_archive_still_opens_after_the_data_folder_moves(tmp_path, monkeypatch):
-    with make_archive(tmp_path / "pets.tar.gz", PETS).open("rb") as file:
-        entry = add_files([("pets.tar.gz", file)])
+    entry = add_files([("pets.tar.gz", make_archive(tmp_path / "a.tgz", PETS).read_bytes())])
     monkeypatch.setenv("CBIR_DATA_DIR", str(shutil.move(data_folder(), tmp_path / "moved")))
     assert (entry.name, paths_of(entry)) == ("pets", PETS)
 
