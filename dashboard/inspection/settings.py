@@ -1,0 +1,85 @@
+"""The method being inspected. Its settings are a draft until they are applied."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from cbir.indexing.collection import Collection
+from cbir.methods.base import Ranker
+
+from .. import current, state
+from ..messages import guarded_callback
+from ..method_choice import method_box
+from ..parameters import parameter_widgets
+from ..text import counted
+
+
+def settings_panel(
+    collection: Collection, ranker: Ranker, chosen: Sequence[Ranker], match: str | None
+) -> None:
+    """The method, its parameters and the button that applies them; ``match`` stays through all."""
+    method_box(
+        "Method",
+        ranker,
+        chosen,
+        key="inspect",
+        on_change=lambda other: state.update(inspect=other.spec, match=match, focus=None),
+    )
+    _apply_button(collection, ranker, chosen)
+    with st.container(key="inspect-parameters", gap="xsmall"):
+        parameter_widgets(
+            ranker, "inspect", lambda draft: state.update(inspect=draft.spec, match=match)
+        )
+
+
+def ranking_settings(
+    collection: Collection, ranker: Ranker, chosen: Sequence[Ranker]
+) -> Ranker | None:
+    """``ranker`` if it is indexed; else whatever is, preferring its last settings that were."""
+    last = st.session_state.setdefault("last-indexed", {})
+    kin = sorted(chosen, key=lambda other: other.name != ranker.name)
+    for candidate in (ranker, last.get(ranker.name), *kin):
+        if candidate and collection.is_indexed(candidate) and not collection.failure(candidate):
+            last[candidate.name] = candidate
+            return candidate
+    return None
+
+
+def just_applied() -> list[Ranker]:
+    """What the button has asked to be indexed, once."""
+    return list(st.session_state.pop("just-applied", ()))
+
+
+def _apply_button(collection: Collection, ranker: Ranker, chosen: Sequence[Ranker]) -> None:
+    if ranker in chosen:
+        st.session_state["drafted-from"] = ranker
+    indexed = collection.is_indexed(ranker)
+    applied = indexed and (ranker in chosen or ranker == _best_row())
+    label = "Use on every page" if indexed else f"Apply to {counted(len(collection), 'picture')}"
+    st.button(
+        "Applied" if applied else label,
+        key="apply",
+        type="secondary" if indexed else "primary",
+        icon=":material/check:" if applied else None,
+        width="stretch",
+        disabled=applied or bool(collection.failure(ranker)),
+        on_click=guarded_callback(lambda: _apply(ranker, chosen)),
+    )
+
+
+def _apply(ranker: Ranker, chosen: Sequence[Ranker]) -> None:
+    st.session_state["just-applied"] = [ranker]
+    # A method may be chosen twice: a draft replaces the settings that it started from.
+    kin = (st.session_state.get("drafted-from"), *chosen)
+    replaced = next((one for one in kin if one in chosen and one.name == ranker.name), None)
+    if replaced is None and ranker.name == "best":
+        state.update(best=ranker.spec)
+    else:
+        rankers = [*(ranker if other == replaced else other for other in chosen), ranker]
+        state.update(methods=[other.spec for other in dict.fromkeys(rankers)], inspect=ranker.spec)
+
+
+def _best_row() -> Ranker | None:
+    """Compare shows ``best`` beside the chosen methods, with settings of its own."""
+    spec = state.view().get("best")
+    return None if spec == "off" else current.method_or(spec, "best")
