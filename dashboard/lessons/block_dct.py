@@ -7,7 +7,6 @@ from cbir.indexing.collection import Collection
 from cbir.methods.color_spaces import as_bytes
 from cbir.methods.dct import block_dct, dct_matrix, zigzag
 from cbir.methods.panels import Bars, Picture
-from cbir.methods.planes import spotlight
 
 from .lesson import Case, Control, Lesson, Outcome, amounts
 
@@ -45,7 +44,7 @@ def _experiment(collection: Collection, label: str, written: str) -> Outcome:
             Picture(title="Rebuilt from the kept patterns", pixels=rebuilt),
             Picture(title="A detail, rebuilt", pixels=rebuilt[detail]),
             Picture(title="The same detail, as it was", pixels=pixels[detail]),
-            Picture(title="The 64 patterns; kept ones are lit", pixels=_patterns(kept)),
+            Picture(title="The 64 patterns, kept and faded", pixels=_patterns(kept)),
             Bars(
                 title="How strong each pattern is in this picture",
                 caption="From coarse to fine, in zig-zag order. The first, a block's mean, is left "
@@ -63,8 +62,10 @@ def _experiment(collection: Collection, label: str, written: str) -> Outcome:
 def _patterns(kept: Array) -> Pixels:
     cosines = np.pad(dct_matrix(_SIDE), ((0, 0), (1, 1)), constant_values=np.nan)
     waves = np.einsum("vy,ux->vyux", cosines, cosines)
-    grey = as_bytes(np.nan_to_num(128 + 500 * waves, nan=128)).reshape(10 * _SIDE, -1)
-    return spotlight(np.dstack([grey] * 3), np.kron(kept, np.ones((10, 10), bool)))
+    contrast = np.where(kept, 500, 90)[:, None, :, None]
+    middle = np.where(kept, 128, 200)[:, None, :, None]
+    grey = as_bytes(np.nan_to_num(middle + contrast * waves, nan=245)).reshape(10 * _SIDE, -1)
+    return np.dstack([grey] * 3)
 
 
 LESSON = Lesson(

@@ -18,15 +18,17 @@ def _experiment(collection: Collection, label: str, arrangement: str) -> Outcome
     path, change = f"{label}/{label}-01.jpg", _CHANGES[arrangement]
     query, histogram = changed(collection, path, change), registry.method(_METHODS[0])
     before, after = collection.query(path).feature(histogram), query.feature(histogram)
-    names, colors = histogram.components(len(before))
+    _, colors = histogram.components(len(before))
     used = np.flatnonzero(before > 0.002)
     found = rows(query, _METHODS, without=path)
     by_histogram, by_layout = (classes_in(collection, row) for row in found)
     commonest, count = by_layout.most_common(1)[0]
-    instead = "" if commonest == label else f", and {count} of the class “{commonest}”"
+    instead = "" if commonest == label else f"; {count} are of the class “{commonest}”"
+    moved = np.abs(after - before).sum() / 2
+    cells = np.array(Image.fromarray(query.pixels).resize((8, 8), Image.Resampling.BOX))
     return Outcome(
-        finding=f"{np.abs(after - before).sum() / 2:.0%} of the histogram has changed, and it "
-        f"finds {by_histogram[label]} of {TOP}. Colour layout finds {by_layout[label]}{instead}.",
+        finding=f"The histogram has changed by {moved:.0%}, and gets {by_histogram[label]} of "
+        f"{TOP} right. Colour layout gets {by_layout[label]} right{instead}.",
         case=Case(path, "color_layout", change),
         panels=[
             Picture(title="The query", pixels=query.pixels),
@@ -37,12 +39,11 @@ def _experiment(collection: Collection, label: str, arrangement: str) -> Outcome
                 opposite=before[used],
                 names=("the query", "upright"),
                 colors=colors[used],
-                labels=[names[color] for color in used],
             ),
             Picture(
                 title="What colour layout starts from",
                 caption="The mean colour of 8 × 8 cells.",
-                pixels=np.array(Image.fromarray(query.pixels).resize((8, 8), Image.Resampling.BOX)),
+                pixels=cells.repeat(3, axis=0).repeat(4, axis=1),
             ),
         ],
         query=query,

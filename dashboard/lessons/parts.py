@@ -1,10 +1,14 @@
 """How primitives find a part in a whole."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cbir.datasets.builtin.canvas import HEIGHT, WIDTH
 from cbir.indexing.collection import Collection
 from cbir.methods import registry
+from cbir.methods.panels import Picture
+from cbir.methods.planes import spotlight
 
 from .lesson import TOP, Case, Control, Lesson, Outcome, amounts
 from .searching import classes_in, matched_primitives, rows, scene
@@ -20,11 +24,17 @@ def _experiment(collection: Collection, label: str, percent: str) -> Outcome:
     width, height = WIDTH * int(percent) // 100, HEIGHT * int(percent) // 100
     left = int(np.clip(center.real - width / 2, 0, WIDTH - width))
     top = int(np.clip(center.imag - height / 2, 0, HEIGHT - height))
-    part = collection.query(whole.pixels[top : top + height, left : left + width])
+    cut = np.zeros((HEIGHT, WIDTH), bool)
+    cut[top : top + height, left : left + width] = True
+    part = collection.query(whole.pixels[cut].reshape(height, width, 3))
     primitives = registry.method("primitives")
     features = part.feature(primitives), whole.feature(primitives)
     there, back = primitives.distance(*features), primitives.distance(*features[::-1])
     found = rows(part, _METHODS)
+    found[:2] = (
+        replace(row, label=f"Primitives ({way})")
+        for row, way in zip(found, ("one way", "both ways"), strict=False)
+    )
     one_way, both_ways, histogram = (classes_in(collection, row)[label] for row in found)
     return Outcome(
         finding=f"From part to whole the distance is {there:,.0f}; from whole to part, "
@@ -32,12 +42,8 @@ def _experiment(collection: Collection, label: str, percent: str) -> Outcome:
         f"histogram {histogram}.",
         case=Case(part.pixels, "primitives", match=path),
         panels=[
-            matched_primitives(
-                part,
-                collection.numbers[path],
-                "The part, and the picture that it was cut from",
-                "Point at a region to see its partner.",
-            )
+            Picture(title="Where the part was cut", pixels=spotlight(whole.pixels, cut), span=5),
+            matched_primitives(part, collection.numbers[path], "Point at a region for its partner"),
         ],
         query=part,
         rows=found,
@@ -55,7 +61,7 @@ LESSON = Lesson(
         Control("Cut from", {"butterfly": "Butterfly", "sailboat": "Sailboat"}, "butterfly"),
         amounts("Width of the part", (18, 25, 35, 50, 100), 18, "%"),
     ),
-    moral="What the query lacks costs nothing, so a part lies closer to its whole than the whole "
+    moral="Whatever else the other picture holds costs nothing, so a part lies closer to its whole than the whole "
     "to the part.",
     methods=_METHODS,
     experiment=_experiment,

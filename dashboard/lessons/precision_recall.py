@@ -57,7 +57,7 @@ LESSON = Lesson(
     "right pictures that you have found.",
     controls=(
         Control("Method", _METHODS, "primitives"),
-        amounts("Results read", range(2, 31), 12),
+        amounts("Results read", range(2, 31), 16),
     ),
     moral="A right result moves the curve to the right; a wrong one drops it straight down. The "
     "longer it stays high, the better the method.",

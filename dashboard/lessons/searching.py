@@ -60,8 +60,8 @@ def subject_mask(of: Scene) -> Array:
     return np.asarray(difference.max(axis=2) > 24)
 
 
-def matched_primitives(query: Query, match: int, title: str, caption: str) -> Panel:
+def matched_primitives(query: Query, match: int, title: str) -> Panel:
     """Which primitive of ``match`` each one of the query chose."""
     panels = query.explain(registry.method("primitives"), match).panels
     matches = next(panel for panel in panels if isinstance(panel, Matches))
-    return replace(matches, title=title, caption=caption, section="")
+    return replace(matches, title=title, caption="", section="", span=7)

@@ -2,6 +2,8 @@
 
 from cbir.datasets.builtin.scenes import Scene
 from cbir.indexing.collection import Collection
+from cbir.methods import registry
+from cbir.methods.panels import Swatches
 
 from .lesson import TOP, Case, Lesson, Outcome, amounts
 from .searching import classes_in, matched_primitives, rows, scene, subject_mask
@@ -16,18 +18,21 @@ def _experiment(collection: Collection, percent: str) -> Outcome:
     found = rows(query, _METHODS)
     results = found[0].images(TOP)
     same_sky = sum(scene(collection.paths[image]).backdrop == _BACKDROP for image in results)
+    shown = registry.method("primitives").show(query.pixels)
+    swatches = next(panel for panel in shown if isinstance(panel, Swatches))
     return Outcome(
         finding=f"The butterfly covers {subject_mask(painted).mean():.0%} of the query. Of the "
         f"primitives' {TOP} results, {classes_in(collection, found[0])[_SUBJECT]} have a "
         f"butterfly and {same_sky} have the same sea and sky.",
         case=Case(query.pixels, "primitives", match=collection.paths[results[0]]),
         panels=[
-            matched_primitives(
-                query,
-                results[0],
-                "The query, and the primitives' first result",
-                "Point at a region to see its partner.",
-            )
+            matched_primitives(query, results[0], "The query, and the primitives' first result"),
+            Swatches(
+                title="Its primitives, sized by their weight",
+                colors=swatches.colors,
+                sizes=swatches.sizes,
+                labels=swatches.labels,
+            ),
         ],
         query=query,
         rows=found,

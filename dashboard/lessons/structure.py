@@ -30,8 +30,8 @@ def _experiment(collection: Collection, subject: str, written: str) -> Outcome:
     pixels, windows, _ = shares[_COPIES.index(copies)]
     return Outcome(
         finding=f"The subject covers {pixels:.0f}% of the pixels and touches {windows:.0f}% of the "
-        f"windows. Of {TOP} results, the class “{label}” has {histogram} by histogram, "
-        f"{structure} by structure and {correlogram} by correlogram.",
+        f"windows. Looking for “{label}”, the histogram gets {histogram} of {TOP} right, "
+        f"structure {structure} and the correlogram {correlogram}.",
         case=Case(query.pixels, "color_structure"),
         panels=[
             Picture(title="The query", pixels=query.pixels),

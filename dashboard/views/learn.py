@@ -42,6 +42,7 @@ def render() -> None:
         st.markdown(markdown(lesson.moral))
         with st.container(key="lesson-links", horizontal=True), guard():
             _links(lesson, outcome.case)
+        st.caption(f"This lesson uses the built-in *{lesson.dataset}* collection.")
 
 
 def _lesson_bar(lesson: Lesson) -> None:
