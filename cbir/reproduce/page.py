@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from importlib import resources
 
 from cbir.images import encode_jpeg
+from cbir.markup import Markup, tag
 from cbir.reproduce import svg
 from cbir.reproduce.document import (
     Block,
@@ -20,7 +21,6 @@ from cbir.reproduce.document import (
     Table,
     Verdict,
 )
-from cbir.reproduce.markup import Markup, tag
 
 _WIDTH = 1000
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"

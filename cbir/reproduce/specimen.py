@@ -37,7 +37,7 @@ class Specimen:
         """``CbirError`` unless there are two classes to tell apart."""
         if reason := obstacle(whole):
             raise CbirError(reason)
-        images = _chosen(whole.class_numbers, seed)
+        images = chosen_images(whole.class_numbers, seed)
         if len(images) == len(whole):
             return cls(whole, whole, seed, progress)
         # Not `subset`, which would extract every feature of the whole dataset first.
@@ -103,7 +103,7 @@ def obstacle(collection: Collection) -> str | None:
     )
 
 
-def _chosen(classes: Array, seed: int) -> Array:
+def chosen_images(classes: Array, seed: int) -> Array:
     """Whole classes where they are small, since thinning them would leave nothing to find."""
     labelled = np.flatnonzero(classes >= 0)
     distractors = sample(np.flatnonzero(classes < 0), MOST_DISTRACTORS, seed)

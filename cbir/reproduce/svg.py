@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cbir.markup import Markup, tag
 from cbir.reproduce.document import Chart, Line
-from cbir.reproduce.markup import Markup, tag
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 54, 14, 12, 44
 

@@ -4,6 +4,7 @@ from PIL import Image
 
 import cbir
 from cbir.methods import registry
+from tests.evaluation.classes import write_overlapping_classes
 
 
 class Redness(cbir.Method):
@@ -64,13 +65,5 @@ def reds(tmp_path):
 @pytest.fixture(scope="session")
 def mixed(tmp_path_factory):
     """Overlapping classes of unequal size with awkward names, a class of one and distractors."""
-    root, random = tmp_path_factory.mktemp("mixed"), np.random.default_rng(5)
     sizes = {"red cars": 14, "=1+1": 9, "007": 6, "blå <b>": 4, "alone": 1, "": 5}
-    for number, (name, size) in enumerate(sizes.items()):
-        (root / name).mkdir(exist_ok=True)
-        for count in range(size):
-            color = random.normal((70 + 20 * number, 160 - 15 * number, 120), 25)
-            cells = (color + random.normal(0, 25, (4, 6, 3))).clip(0, 255).astype(np.uint8)
-            picture = Image.fromarray(cells).resize((48, 32), Image.Resampling.BICUBIC)
-            picture.save(root / name / f"photo {count}%20.png")
-    return root
+    return write_overlapping_classes(tmp_path_factory.mktemp("mixed"), sizes)

@@ -1,0 +1,73 @@
+"""Evaluate: which method is better here, for which class, and do the papers' claims hold?"""
+
+import importlib
+from pathlib import Path
+
+import streamlit as st
+
+from cbir.evaluation.judgements import obstacle
+from cbir.indexing.collection import Collection
+from cbir.methods.base import Ranker
+
+from .. import current, evaluation, state
+from ..evaluation import controls
+from ..evaluation.bench import Bench
+from ..evaluation.exports import export_menu
+from ..evaluation.settings import parameters_menu, protocol_menu
+from ..messages import guard, progress_card
+from ..picker.methods import methods_menu
+from ..text import markdown
+
+# Each is a module of `evaluation` whose `draw(bench)` returns what can be exported, if anything.
+_SECTIONS = ("scores", "classes", "queries", "sweep", "robustness", "feedback", "papers")
+_STYLE = Path(evaluation.__file__).with_name("page.css")
+
+
+def render() -> None:
+    """Draw the page."""
+    st.html(_STYLE)
+    view, rankers = state.view(), current.methods()
+    with controls.row():
+        sections, menus = st.container(), controls.row(width="content")
+    # First, so that a method which takes too long to index can be put away again.
+    with menus:
+        best_place = st.container(width="content")
+        methods_menu(rankers, "The next menu sets its parameters.")
+        parameters_menu(rankers)
+    collection = current.collection(rankers)
+    with best_place:
+        best = _best(collection, view)
+    bench = Bench(collection, list(dict.fromkeys([*rankers, *best])), view)
+    with menus:
+        protocol_menu(bench)
+    with progress_card() as progress:
+        collection.load(best, progress)
+
+    if reason := obstacle(collection):
+        section = "robustness"
+        with sections, controls.row():
+            st.markdown(f":material/label_off: {markdown(reason)}", width="stretch")
+    else:
+        with sections:
+            section = controls.segments(
+                "Section", "section", {s: s.capitalize() for s in _SECTIONS}
+            )
+    with st.container(key=f"section-{section}", gap="small"), guard():
+        offer = importlib.import_module(f".{section}", evaluation.__name__).draw(bench)
+        if offer is not None:
+            with menus:
+                export_menu(offer)
+
+
+def _best(collection: Collection, view: state.View) -> list[Ranker]:
+    """``best`` joins once it is prepared, or when it is asked for; ``best=off`` keeps it out."""
+    asked = view.get("best")
+    best = [] if asked == "off" else [current.method_or(asked, "best")]
+    if asked is None and not collection.is_indexed(best[0]):
+        best = []
+
+    def switch(on: bool) -> None:
+        state.update(best="best" if on else "off")
+
+    st.toggle("Best", **state.bound("evaluate-best", bool(best), switch))
+    return best
