@@ -15,9 +15,8 @@ XYZ_FROM_LINEAR = np.array(
     [[0.412453, 0.357580, 0.180423], [0.212671, 0.715160, 0.072169], [0.019334, 0.119193, 0.950227]]
 )
 _CHROMA_ZERO = np.array([0, 128, 128])
-_UV_DENOMINATOR = np.array([1, 15, 3])
 _WHITE = XYZ_FROM_LINEAR.sum(axis=1)
-_WHITE_UV = _WHITE[:2] * (4, 9) / (_WHITE @ _UV_DENOMINATOR)
+_WHITE_UV = _WHITE[:2] * (4, 9) / (_WHITE @ (1, 15, 3))
 _DARK_SLOPE = (29 / 3) ** 3  # lightness is linear in luminance up to L* = 8
 
 
@@ -87,12 +86,11 @@ def rgb_to_luv(rgb: Array) -> Array:
 
 def linear_to_luv(linear: Array) -> Array:
     """``rgb_to_luv`` for colours that have already lost their gamma."""
-    xyz = linear @ XYZ_FROM_LINEAR.T
-    luminance = xyz[..., 1:2]
-    lightness = np.minimum(_DARK_SLOPE * luminance, np.maximum(116 * np.cbrt(luminance) - 16, 8))
-    denominator = np.maximum(xyz @ _UV_DENOMINATOR, 1e-12)[..., None]
-    chroma = 13 * lightness * (xyz[..., :2] * (4, 9) / denominator - _WHITE_UV)
-    return np.concatenate([lightness, chroma], axis=-1)
+    x, y, z = np.tensordot(XYZ_FROM_LINEAR, linear, (1, -1))
+    lightness = np.minimum(_DARK_SLOPE * y, np.maximum(116 * np.cbrt(y) - 16, 8))
+    denominator = np.maximum(x + 15 * y + 3 * z, 1e-12)
+    u, v = 4 * x / denominator - _WHITE_UV[0], 9 * y / denominator - _WHITE_UV[1]
+    return np.stack([lightness, 13 * lightness * u, 13 * lightness * v], axis=-1)
 
 
 def luv_to_rgb(luv: Array) -> Array:

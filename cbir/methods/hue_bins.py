@@ -11,8 +11,7 @@ import numpy as np
 
 from cbir.arrays import Array, Pixels, as_pixels
 from cbir.kernels import kernel
-
-BINS = 256
+from cbir.methods.counting import BINS
 
 
 def hmmd_bins(pixels: Pixels) -> Array:
@@ -23,11 +22,6 @@ def hmmd_bins(pixels: Pixels) -> Array:
 def hsv_bins(pixels: Pixels) -> Array:
     """Each pixel's bin of the scalable colour descriptor: 64 value + 16 saturation + hue."""
     return _hsv_bins(as_pixels(pixels).ravel()).reshape(pixels.shape[:2])
-
-
-def bin_shares(bins: Array) -> Array:
-    """The plain histogram of ``bins``, adding up to 1."""
-    return _count(bins.reshape(-1)) / bins.size
 
 
 @functools.cache
@@ -98,11 +92,3 @@ def _hsv_bins(values: Array) -> Array:
         saturation = _quotient(single(255) * spread, single(64) * top)
         bins[pixel] = (np.int32(top) & 0xC0) + 16 * saturation + hue
     return bins
-
-
-@kernel()
-def _count(bins: Array) -> Array:
-    counts = np.zeros(BINS, np.int64)
-    for pixel in range(len(bins)):
-        counts[bins[pixel]] += 1
-    return counts

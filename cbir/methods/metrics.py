@@ -29,8 +29,11 @@ class Metric:
     squared: bool = False
     exact_on_integers: bool = False
 
-    def scan(self, query: Array, rows: Array) -> Array:
-        """The float32 distance from ``query`` to each row."""
+    def scan(self, query: Array, rows: Array, add_in: Any = None) -> Array:
+        """The float32 distance from ``query`` to each row.
+
+        ``add_in`` is a narrower and so faster type in which every total is known to fit.
+        """
         if query.shape != rows.shape[1:]:
             raise ValueError(f"A feature of shape {query.shape} cannot meet rows of {rows.shape}.")
         common = np.result_type(query, rows)
@@ -38,8 +41,8 @@ class Metric:
             common = np.dtype(np.float32)
         short_integers = common.kind in "iu" and common.itemsize <= 2
         in_integers = self.exact_on_integers and short_integers and len(query) <= _LONGEST_INT32_SUM
-        zero = np.int32(0) if in_integers else np.result_type(common, np.float32).type(0)
-        return self.loop(read_only(query, common), read_only(rows, common), zero)
+        add_in = add_in or (np.int32 if in_integers else np.result_type(common, np.float32).type)
+        return self.loop(read_only(query, common), read_only(rows, common), add_in(0))
 
 
 def read_only(array: Array, dtype: Any = None) -> Array:

@@ -10,7 +10,8 @@ from cbir.methods.base import Method
 from cbir.methods.color_spaces import as_bytes
 from cbir.methods.color_structure.windows import share_codes, subsampled, window_shares
 from cbir.methods.color_views import bin_names, binned_pictures, focus_or_largest
-from cbir.methods.hue_bins import bin_colors, bin_shares, hmmd_bins
+from cbir.methods.counting import bin_shares
+from cbir.methods.hue_bins import bin_colors, hmmd_bins
 from cbir.methods.panels import Bars, Panel, Picture
 from cbir.methods.parameters import param
 from cbir.methods.planes import spotlight

@@ -6,7 +6,7 @@ import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.kernels import kernel
-from cbir.methods.hue_bins import BINS, bin_shares
+from cbir.methods.counting import BINS, bin_shares
 from cbir.methods.sampling import at_least
 
 _SHARES = (0, 0.037, 0.08, 0.195, 0.32, 1)

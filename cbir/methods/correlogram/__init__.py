@@ -8,7 +8,7 @@ from cbir.arrays import Array, Pixels
 from cbir.methods.base import Method
 from cbir.methods.color_views import bin_names, binned_pictures, focus_or_largest
 from cbir.methods.correlogram.rings import autocorrelogram, box_colors, color_numbers
-from cbir.methods.hue_bins import bin_shares
+from cbir.methods.counting import bin_shares
 from cbir.methods.panels import Bars, Curves, Panel, Swatches
 from cbir.methods.parameters import param
 from cbir.methods.sampling import at_least

@@ -9,7 +9,10 @@ import numpy as np
 from cbir.arrays import Array, Pixels
 from cbir.methods.base import Method
 from cbir.methods.color_views import bin_names, binned_pictures, focus_or_largest
-from cbir.methods.hue_bins import bin_colors, bin_shares, hsv_bins
+from cbir.methods.counting import bin_shares
+from cbir.methods.gallery import Gallery
+from cbir.methods.hue_bins import bin_colors, hsv_bins
+from cbir.methods.metrics import METRICS
 from cbir.methods.panels import Bars, Panel, Picture
 from cbir.methods.parameters import Value, param
 from cbir.methods.scalable_color.coding import (
@@ -51,6 +54,11 @@ class ScalableColor(Method):
     def extract(self, pixels: Pixels) -> Array:
         codes = share_codes(bin_shares(hsv_bins(pixels)))
         return haar_transform(codes, self.coefficients) if self.haar else codes
+
+    def distances(self, query: Array, gallery: Gallery) -> Array:
+        # A histogram's codes add up to at most 768 and each of the nine scales to no more, so
+        # a distance stays under 14,000.
+        return METRICS["l1"].scan(query, gallery.rows, np.int16 if self.haar else None)
 
     def components(self, length: int) -> tuple[Sequence[str], Array]:
         colors = bin_colors(hsv_bins)

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from cbir.arrays import Array
-from cbir.methods.hue_bins import BINS
+from cbir.methods.counting import BINS
 
 _THRESHOLDS = np.array([1, 3, 10, 22, 41, 67, 102, 145, 198, 262, 336, 422, 520, 630, 753])
 _SHAPE = (4, 4, 16)
