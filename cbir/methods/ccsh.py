@@ -1,12 +1,12 @@
 """The colour combination shape histogram, one of the two rivals in the WDSCH paper."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.kernels import kernel
-from cbir.methods.base import Method
 from cbir.methods.color_spaces import hsv_to_rgb
 from cbir.methods.hsv_palette import (
     COLOR_COUNT,
@@ -15,12 +15,13 @@ from cbir.methods.hsv_palette import (
     palette_numbers,
     palette_shares,
 )
+from cbir.methods.illustrated import Illustrated
 from cbir.methods.panels import Bars, Panel, Picture
 from cbir.methods.parameters import param
 from cbir.methods.planes import gradients
 
 
-class Ccsh(Method):
+class Ccsh(Illustrated):
     """Our reading of a method that Xie, Setia and Burkhardt only cite.
 
     The 166-colour histogram and a histogram of the directions of Sobel edges each sum to one half.
@@ -64,9 +65,16 @@ class Ccsh(Method):
         labels = [*COLOR_NAMES, *(f"edges at {angle}" for angle in self._angles())]
         return labels, np.concatenate([PALETTE, self._direction_colors()])
 
+    def impression(self, pixels: Pixels) -> Picture:
+        bins = self.edge_directions(pixels)
+        return Picture(
+            title="Edges, coloured by direction",
+            caption=f"{(bins < self.directions).mean():.0%} of the pixels lie on an edge.",
+            pixels=np.vstack([self._direction_colors(), np.full((1, 3), 18, np.uint8)])[bins],
+        )
+
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
-        feature, bins = self.extract(pixels), self.edge_directions(pixels)
-        colors, edge_share = self._direction_colors(), (bins < self.directions).mean()
+        feature = self.extract(pixels)
         return [
             Picture(
                 title="Rounded to 166 colours",
@@ -82,20 +90,15 @@ class Ccsh(Method):
                 labels=COLOR_NAMES,
                 span=8,
             ),
-            Picture(
-                title="Edges, coloured by direction",
-                caption=f"{edge_share:.0%} of the pixels lie on an edge.",
-                section="The shape half",
-                pixels=np.vstack([colors, np.full((1, 3), 18, np.uint8)])[bins],
-            ),
+            replace(self.impression(pixels), section="The shape half"),
             Bars(
                 title="Edge direction histogram",
                 caption="Horizons gather at 0° and upright things at 90°; foliage spreads evenly."
-                if edge_share
+                if (self.edge_directions(pixels) < self.directions).any()
                 else "With no edges, no direction is preferred.",
                 section="The shape half",
                 values=feature[COLOR_COUNT:],
-                colors=colors,
+                colors=self._direction_colors(),
                 labels=self._angles(),
                 x_title="direction of the edge",
                 span=8,

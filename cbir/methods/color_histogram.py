@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from cbir.arrays import Array, Pixels
-from cbir.methods.base import Method
+from cbir.methods.color_views import focus_or_largest
 from cbir.methods.gallery import Gallery, Statistics
 from cbir.methods.hsv_palette import COLOR_NAMES, PALETTE, palette_numbers, palette_shares
+from cbir.methods.illustrated import Illustrated
 from cbir.methods.metrics import METRICS
 from cbir.methods.panels import Bars, Panel, Picture, Swatches
 from cbir.methods.parameters import param
@@ -15,7 +16,7 @@ from cbir.methods.planes import spotlight
 from cbir.methods.quadratic_form import quadratic_distances, spread
 
 
-class ColorHistogram(Method):
+class ColorHistogram(Illustrated):
     """The shares of 166 HSV colours. The palette's thresholds are ours: see ``hsv_palette``."""
 
     name = "color_histogram"
@@ -24,8 +25,9 @@ class ColorHistogram(Method):
         "Every pixel is rounded to one of 166 colours, and the colours are counted. Where they "
         "lie is forgotten, so a picture and its shuffled pixels are the same picture."
     )
-    formula = r"h_i = \frac{\text{pixels of colour } i}{\text{all pixels}}, \qquad " + (
-        r"d = 1 - \sum_{i=1}^{166} \min(q_i, s_i)"
+    formula = (
+        r"d = 1 - \sum_{i=1}^{166} \min(q_i, s_i) \quad \text{or} \quad \sum_i |q_i - s_i| "
+        r"\quad \text{or} \quad \sqrt{(q - s)^\top A \, (q - s)}"
     )
     source = "Swain and Ballard (1991), with the colours that Shih and Chen (2002) use"
 
@@ -54,17 +56,19 @@ class ColorHistogram(Method):
     def components(self, length: int) -> tuple[Sequence[str], Array]:
         return COLOR_NAMES, PALETTE
 
+    def impression(self, pixels: Pixels) -> Picture:
+        return Picture(
+            title="Rounded to the palette",
+            caption=f"It uses {np.count_nonzero(self.extract(pixels))} of the 166 colours.",
+            pixels=PALETTE[palette_numbers(pixels)],
+        )
+
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
         shares, numbers = self.extract(pixels), palette_numbers(pixels)
-        if focus is None or not 0 <= focus < len(shares):
-            focus = int(shares.argmax())
+        focus = focus_or_largest(focus, shares)
         return [
             Picture(title="Picture", pixels=pixels),
-            Picture(
-                title="Rounded to the palette",
-                caption=f"It uses {np.count_nonzero(shares)} of the 166 colours.",
-                pixels=PALETTE[numbers],
-            ),
+            self.impression(pixels),
             Picture(
                 title=f"Where {COLOR_NAMES[focus]} lies",
                 caption=f"The histogram keeps only its share, {shares[focus]:.1%}.",

@@ -1,11 +1,13 @@
 """The colour set of WebSEEk: which colours a picture has, not how much of each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cbir.arrays import Array, Pixels
-from cbir.methods.base import Method
+from cbir.methods.color_views import colored_terms
+from cbir.methods.gallery import Statistics
 from cbir.methods.hsv_palette import (
     COLOR_NAMES,
     PALETTE,
@@ -13,12 +15,13 @@ from cbir.methods.hsv_palette import (
     palette_numbers,
     palette_shares,
 )
-from cbir.methods.panels import Bars, Panel, Picture, Points3D
+from cbir.methods.illustrated import Illustrated
+from cbir.methods.panels import Bars, Explanation, Panel, Picture, Points3D
 from cbir.methods.parameters import param
 from cbir.methods.quadratic_form import spread
 
 
-class ColorSet(Method):
+class ColorSet(Illustrated):
     """The 166-colour histogram, thresholded.
 
     As in Shih and Chen's comparison there is one set for the whole picture; WebSEEk's regions are
@@ -53,19 +56,24 @@ class ColorSet(Method):
     def components(self, length: int) -> tuple[Sequence[str], Array]:
         return COLOR_NAMES, PALETTE
 
+    def impression(self, pixels: Pixels) -> Picture:
+        numbers = palette_numbers(pixels)
+        covered = self.members(pixels)[numbers]
+        return Picture(
+            title="Painted in the set",
+            caption=f"The set covers {covered.mean():.0%}; the chequered rest is ignored.",
+            pixels=np.where(covered[..., None], PALETTE[numbers], _chequers(numbers.shape)),
+        )
+
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
         shares, feature = palette_shares(pixels), self.extract(pixels)
-        numbers, kept = palette_numbers(pixels), self.members(pixels)
+        kept = self.members(pixels)
         used = np.argsort(-shares, kind="stable")[
             : min(np.count_nonzero(shares), 2 * kept.sum() + 8)
         ]
         return [
             Picture(title="Picture", pixels=pixels),
-            Picture(
-                title="Painted in the set",
-                caption=f"The set covers {shares[kept].sum():.0%}; the chequered rest is ignored.",
-                pixels=np.where(kept[numbers, None], PALETTE[numbers], _chequers(numbers.shape)),
-            ),
+            self.impression(pixels),
             Points3D(
                 title="The set in the HSV cone",
                 caption="The closer two colours lie here, the better one stands in for the other.",
@@ -81,11 +89,19 @@ class ColorSet(Method):
                 labels=[COLOR_NAMES[color] for color in used],
                 marks={f"{self.threshold:g}%": kept.sum() - 0.5},
                 y_title="% of pixels",
+                span=12,
+            ),
+            Bars(
+                title="The set",
+                caption=f"{kept.sum()} of the 166 colours, and each counts the same.",
+                values=kept.astype(int),
+                colors=PALETTE,
+                labels=COLOR_NAMES,
                 span=6,
             ),
             Bars(
-                title="The set, spread to similar colours",
-                caption=f"Each member ({kept.sum()} of 166) counts the same and lends to its like.",
+                title="Spread to similar colours",
+                caption="Each member lends to those like it; the distance is L2 between these.",
                 values=feature,
                 colors=PALETTE,
                 labels=COLOR_NAMES,
@@ -93,6 +109,22 @@ class ColorSet(Method):
                 feature=feature,
             ),
         ]
+
+    def explain(
+        self, query: Pixels, match: Pixels, statistics: Statistics | None = None
+    ) -> Explanation:
+        """With a term for each colour that only one of the sets has."""
+        ours, theirs = self.members(query).astype(int), self.members(match).astype(int)
+        gaps = ours - theirs
+        odd = np.flatnonzero(gaps)
+        labels = [f"only in {'query' if ours[c] else 'match'}: {COLOR_NAMES[c]}" for c in odd]
+        explanation = super().explain(query, match, statistics)
+        *pictures, bars = explanation.panels
+        assert isinstance(bars, Bars)
+        caption = "A negative term is a colour that stands in for several which its picture lacks."
+        sets = replace(bars, title="The two sets", caption=caption, values=ours, opposite=theirs)
+        terms = colored_terms(labels, (gaps * spread(spread(gaps)))[odd], PALETTE[odd])
+        return replace(explanation, terms=terms, panels=[*pictures, sets])
 
 
 def _chequers(shape: tuple[int, ...]) -> Array:

@@ -2,24 +2,36 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.kernels import kernel
-from cbir.methods.base import Method
+from cbir.methods.color_views import colored_terms
 from cbir.methods.dct import block_dct
-from cbir.methods.panels import Bars, HeatMap, Overlay, Panel, Picture
+from cbir.methods.gallery import Statistics
+from cbir.methods.illustrated import Illustrated
+from cbir.methods.panels import Bars, Explanation, HeatMap, Panel, Picture
 from cbir.methods.parameters import param
-from cbir.methods.planes import YCBCR_COLORS, YCBCR_NAMES, grey_picture, ycbcr_planes
-from cbir.methods.subbands import SUBBAND_COLORS, SUBBAND_NAMES, pyramid, subband_map
+from cbir.methods.planes import YCBCR_COLORS, YCBCR_NAMES, ycbcr_planes
+from cbir.methods.subbands import (
+    SUBBAND_COLORS,
+    SUBBAND_NAMES,
+    SUBBAND_SIDES,
+    band_pictures,
+    pyramid,
+    pyramid_overlay,
+    shown_band,
+    subband_map,
+)
 
 _SIDE = 8
 _TOP_LEVEL = 22  # log₂ of the most energy that a block can hold, (8 · 255)²
 _SUBBAND_OF = subband_map()
 
 
-class Dseh(Method):
+class Dseh(Illustrated):
     """Our reading of a method that Xie, Setia and Burkhardt only cite.
 
     A subband's energy in a block is the sum of its squared coefficients. Cb and Cr are 0 for a
@@ -42,7 +54,7 @@ class Dseh(Method):
     bins: int = param(11, "Bins in each of the 30 histograms", low=4, high=44)
 
     def extract(self, pixels: Pixels) -> Array:
-        levels = _log_energies(_coefficients(pixels))
+        levels = np.log2(1 + _block_energies(pixels))
         return _histograms(levels.reshape(-1, levels[0, 0].size), self.bins).ravel()
 
     def components(self, length: int) -> tuple[Sequence[str], Array]:
@@ -50,35 +62,26 @@ class Dseh(Method):
         labels = [f"{channel} {band}: log energy {level}" for channel, band, level in names]
         return labels, YCBCR_COLORS.repeat(length // len(YCBCR_COLORS), axis=0)
 
+    def impression(self, pixels: Pixels) -> Picture:
+        return Picture(title="The subbands of brightness", pixels=pyramid(_drawn_bands(pixels)))
+
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
-        feature, coefficients = self.extract(pixels), _coefficients(pixels)
+        feature, drawn, band = self.extract(pixels), _drawn_bands(pixels), shown_band(focus)
         histograms = feature.reshape(len(YCBCR_NAMES), len(SUBBAND_NAMES), -1)
-        if focus is None or not 0 <= focus < len(SUBBAND_NAMES):
-            focus = SUBBAND_NAMES.index("medium vertical")
-        band, levels = SUBBAND_NAMES[focus], _log_energies(coefficients)[0, focus]
         labels, colors = self.components(len(feature))
+        hint = "Gathered by frequency, the 8 × 8 blocks of Y form a wavelet pyramid."
         return [
-            Overlay(
-                title="Coefficients regrouped into subbands",
-                caption="Gathered by frequency, the blocks of Y form a wavelet pyramid. Choose a "
-                "subband.",
-                section="From blocks to subbands",
-                pixels=_regrouped(coefficients[0]),
-                regions=_SUBBAND_OF,
-                labels=SUBBAND_NAMES,
-                pickable=True,
-                focus=focus,
-            ),
+            pyramid_overlay(pyramid(drawn), focus, "The ten subbands", hint),
             Picture(
-                title=f"Each block's energy: {band}",
-                caption="One square for each 8 × 8 block; brighter is busier.",
-                pixels=grey_picture(levels, max(float(levels.max()), 1)),
+                title=f"Each block's energy: {SUBBAND_NAMES[band]}",
+                caption="One square for each block.",
+                pixels=drawn[band],
             ),
             Bars(
-                title=f"Its histogram: {band}",
+                title="Its histogram",
                 caption="The same blocks, counted; their places are forgotten.",
-                values=histograms[0, focus],
-                colors=SUBBAND_COLORS[[focus] * self.bins],
+                values=histograms[0, band],
+                colors=SUBBAND_COLORS[[band] * self.bins],
                 labels=self._bin_names(),
                 x_title="log₂ energy",
                 y_title="share of blocks",
@@ -90,7 +93,7 @@ class Dseh(Method):
                     section="Thirty histograms",
                     values=rows,
                     row_labels=SUBBAND_NAMES,
-                    column_labels=self._bin_names(),
+                    column_labels=[name.partition("–")[0] for name in self._bin_names()],
                 )
                 for channel, rows in zip(YCBCR_NAMES, histograms, strict=True)
             ),
@@ -107,33 +110,34 @@ class Dseh(Method):
             ),
         ]
 
+    def explain(
+        self, query: Pixels, match: Pixels, statistics: Statistics | None = None
+    ) -> Explanation:
+        """With one term for each of the thirty histograms: single bins say little."""
+        gaps, _ = self.terms(self.extract(query), self.extract(match), statistics)
+        labels = list(map(" ".join, itertools.product(YCBCR_NAMES, SUBBAND_NAMES)))
+        colors = YCBCR_COLORS.repeat(len(SUBBAND_NAMES), axis=0)
+        terms = colored_terms(labels, gaps.reshape(len(labels), -1).sum(axis=1), colors)
+        return replace(super().explain(query, match, statistics), terms=terms)
+
     def _bin_names(self) -> list[str]:
         edges = np.linspace(0, _TOP_LEVEL, self.bins + 1).round(1)
         return [f"{low:g}–{high:g}" for low, high in itertools.pairwise(edges)]
 
 
-def _coefficients(pixels: Pixels) -> Array:
+def _block_energies(pixels: Pixels) -> Array:
+    """By channel, subband, block row and block column."""
     planes = ycbcr_planes(pixels)
     lacking = [(0, -side % _SIDE) for side in planes.shape[1:]]
     if np.any(lacking):
         planes = np.pad(planes, [(0, 0), *lacking], "edge")
-    return block_dct(planes, _SIDE, _SIDE)
+    return _energies(block_dct(planes, _SIDE, _SIDE), _SUBBAND_OF)
 
 
-def _log_energies(coefficients: Array) -> Array:
-    """By channel, subband, block row and block column."""
-    return np.asarray(np.log2(1 + _energies(coefficients, _SUBBAND_OF)))
-
-
-def _regrouped(coefficients: Array) -> Pixels:
-    rows, _, columns, _ = coefficients.shape
-    bands = []
-    for band in range(len(SUBBAND_NAMES)):
-        down, across = np.nonzero(band == _SUBBAND_OF)
-        part = coefficients[:, down[0] : down[-1] + 1, :, across[0] : across[-1] + 1]
-        part = np.abs(part).reshape(rows * part.shape[1], columns * part.shape[3])
-        bands.append(24 * np.sqrt(part) if band else part / _SIDE)
-    return grey_picture(pyramid(bands))
+def _drawn_bands(pixels: Pixels) -> list[Pixels]:
+    amplitudes = np.sqrt(_block_energies(pixels)[0]) / _SIDE
+    sized = zip(amplitudes, SUBBAND_SIDES, strict=True)
+    return band_pictures([band.repeat(side, 0).repeat(side, 1) for band, side in sized])
 
 
 @kernel()

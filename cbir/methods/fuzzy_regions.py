@@ -75,12 +75,21 @@ class FuzzyRegions(WeightedL1):
         labels = [f"{region}: {channel} {moment}" for region, channel, moment in names]
         return labels, np.tile(YCBCR_COLORS.repeat(len(MOMENTS), axis=0), (len(REGIONS), 1))
 
+    def impression(self, pixels: Pixels) -> Picture:
+        means = self.extract(pixels)[:: len(MOMENTS)].reshape(len(REGIONS), -1)
+        colors = ycbcr_to_rgb(means + np.array([0, 128, 128]))
+        memberships = self.memberships(*at_least(pixels, _LEAST_SIDE).shape[:2])
+        return Picture(
+            title="Rebuilt from the means",
+            caption="All that the method knows of the layout.",
+            pixels=as_bytes(np.tensordot(memberships, colors, (0, 0))),
+        )
+
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
         feature = self.extract(pixels)
         moments = feature.reshape(len(REGIONS), -1)
         pixels = at_least(pixels, _LEAST_SIDE)
         memberships = self.memberships(*pixels.shape[:2])[..., None]
-        means = ycbcr_to_rgb(moments[:, :: len(MOMENTS)] + np.array([0, 128, 128]))
         return [
             Tiles(
                 title="The five regions",
@@ -90,11 +99,7 @@ class FuzzyRegions(WeightedL1):
                 labels=REGIONS,
                 span=12,
             ),
-            Picture(
-                title="Rebuilt from the means",
-                caption="All that the method knows of the layout.",
-                pixels=as_bytes((memberships * means[:, None, None]).sum(axis=0)),
-            ),
+            self.impression(pixels),
             HeatMap(
                 title="The 45 moments",
                 caption="Cb is blueness and Cr redness, both 0 for a grey; skew points to the "

@@ -9,10 +9,6 @@ from cbir.methods.color_spaces import YCBCR_FROM_RGB, as_bytes
 YCBCR_NAMES = ("Y", "Cb", "Cr")
 YCBCR_COLORS = np.array([(140, 144, 152), (66, 128, 230), (226, 80, 84)], np.uint8)
 
-# glibc returns freed memory to the system unless it has seen a larger block freed before. Without
-# this one, which is never touched, faulting the planes in again doubles the cost of each picture.
-np.empty(16 << 20, np.uint8)
-
 
 def mixed_planes(pixels: Pixels, matrix: Array) -> Array:
     """One plane for each row of ``matrix``, which weighs red, green and blue."""

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cbir.arrays import Array
+from cbir.arrays import Array, Pixels
+from cbir.methods.color_spaces import as_bytes
+from cbir.methods.color_views import valid_focus
+from cbir.methods.panels import Overlay
+from cbir.methods.planes import bright_level, grey_picture
 
 SCALES = ("coarse", "medium", "fine")
 ORIENTATIONS = ("horizontal", "vertical", "diagonal")
 """Of the edges to which a subband answers."""
 SUBBAND_NAMES = ("average", *(f"{scale} {way}" for scale in SCALES for way in ORIENTATIONS))
+SUBBAND_SIDES = (1, 1, 1, 1, 2, 2, 2, 4, 4, 4)
 SUBBAND_COLORS = np.array(
     [
         (140, 144, 152),
@@ -21,20 +26,46 @@ SUBBAND_COLORS = np.array(
 )
 
 
+def band_pictures(bands: Sequence[Array]) -> list[Pixels]:
+    """The average, given in grey levels; then each band's detail as ink of its colour on white."""
+    average, *details = map(np.abs, bands)
+    full = bright_level(np.concatenate([band.ravel() for band in details]))
+    pictures = [grey_picture(average)]
+    for band, color in zip(details, SUBBAND_COLORS[1:], strict=True):
+        ink = np.sqrt(band / full)[..., None]
+        pictures.append(as_bytes(255 - ink * (255 - 0.7 * color).astype(np.float32)))
+    return pictures
+
+
 def pyramid(bands: Sequence[Array]) -> Array:
-    """Ten subbands in the usual square arrangement; each is cropped or padded to fit."""
+    """Ten subbands in the usual square arrangement; what a filter adds at the end is cropped."""
     mosaic = bands[0]
     for first in range(1, len(bands), len(ORIENTATIONS)):
-        height, width = mosaic.shape
-        horizontal, vertical, diagonal = (
-            np.pad(band, ((0, height), (0, width)))[:height, :width]
-            for band in bands[first : first + len(ORIENTATIONS)]
-        )
-        mosaic = np.block([[mosaic, vertical], [horizontal, diagonal]])
+        horizontal, vertical, diagonal = bands[first : first + len(ORIENTATIONS)]
+        coarser = mosaic[: vertical.shape[0], : vertical.shape[1]]
+        mosaic = np.vstack([np.hstack([coarser, vertical]), np.hstack([horizontal, diagonal])])
     return mosaic
+
+
+def shown_band(focus: int | None) -> int:
+    """The subband to draw in detail: the chosen one, or else the fine vertical."""
+    chosen = valid_focus(focus, len(SUBBAND_NAMES))
+    return SUBBAND_NAMES.index("fine vertical") if chosen is None else chosen
+
+
+def pyramid_overlay(pixels: Pixels, focus: int | None, title: str, caption: str) -> Overlay:
+    """A drawn pyramid in which to choose a subband; none is dimmed until one is chosen."""
+    return Overlay(
+        title=title,
+        caption=caption,
+        pixels=pixels,
+        regions=subband_map(),
+        labels=SUBBAND_NAMES,
+        pickable=True,
+        focus=valid_focus(focus, len(SUBBAND_NAMES)),
+    )
 
 
 def subband_map() -> Array:
     """The subband of each cell when the pyramid is drawn 8 × 8."""
-    sides = (1, 1, 1, 1, 2, 2, 2, 4, 4, 4)
-    return pyramid([np.full((side, side), band) for band, side in enumerate(sides)])
+    return pyramid([np.full((side, side), band) for band, side in enumerate(SUBBAND_SIDES)])

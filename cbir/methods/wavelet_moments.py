@@ -5,17 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 
 from cbir.arrays import Array, Pixels
-from cbir.methods.panels import Bars, HeatMap, Overlay, Panel, Picture
+from cbir.methods.panels import Bars, HeatMap, Panel, Picture
 from cbir.methods.parameters import param
-from cbir.methods.planes import bright_level, grey_picture, luminance
+from cbir.methods.planes import grey_picture, luminance
 from cbir.methods.sampling import at_least
 from cbir.methods.subbands import (
     ORIENTATIONS,
     SCALES,
     SUBBAND_COLORS,
     SUBBAND_NAMES,
+    band_pictures,
     pyramid,
-    subband_map,
+    pyramid_overlay,
+    shown_band,
 )
 from cbir.methods.weighted_l1 import ScaledL1
 
@@ -64,30 +66,25 @@ class WaveletMoments(ScaledL1):
         labels = [f"{band}: {moment}" for band in SUBBAND_NAMES for moment in _MOMENTS]
         return labels, SUBBAND_COLORS.repeat(len(_MOMENTS), axis=0)
 
+    def impression(self, pixels: Pixels) -> Picture:
+        return Picture(
+            title="The ten subbands", pixels=pyramid(band_pictures(self.subbands(pixels)))
+        )
+
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
         feature = self.extract(pixels)
         magnitudes, deviations = feature.reshape(-1, len(_MOMENTS)).T
-        average, *details = map(np.abs, self.subbands(pixels))
-        white = bright_level(np.concatenate([band.ravel() for band in details]))
-        drawn = [average, *(255 * np.sqrt(band / white) for band in details)]
-        if focus is None or not 0 <= focus < len(drawn):
-            focus = 1 + int(magnitudes[1:].argmax())
+        drawn = band_pictures(self.subbands(pixels))
+        band = shown_band(focus)
+        hint = "Ink marks strong detail, the finest in the large quarters."
         return [
             Picture(title="Luminance", pixels=grey_picture(luminance(pixels))),
-            Overlay(
-                title="The ten subbands",
-                caption="Bright means strong detail, finest in the large quarters. Choose one.",
-                pixels=grey_picture(pyramid(drawn)),
-                regions=subband_map(),
-                labels=SUBBAND_NAMES,
-                pickable=True,
-                focus=focus,
-            ),
+            pyramid_overlay(pyramid(drawn), focus, "The ten subbands", hint),
             Picture(
-                title=SUBBAND_NAMES[focus].capitalize(),
-                caption=f"It keeps two numbers: mean magnitude {magnitudes[focus]:.2f} and "
-                f"deviation {deviations[focus]:.2f}.",
-                pixels=grey_picture(drawn[focus]),
+                title=SUBBAND_NAMES[band].capitalize(),
+                caption=f"It keeps two numbers: mean magnitude {magnitudes[band]:.2f} and "
+                f"deviation {deviations[band]:.2f}.",
+                pixels=drawn[band],
             ),
             HeatMap(
                 title="Mean magnitude of the detail",
@@ -107,7 +104,7 @@ class WaveletMoments(ScaledL1):
                 labels=SUBBAND_NAMES,
                 y_title="grey levels",
                 pickable=True,
-                focus=focus,
+                focus=band,
                 span=8,
                 feature=feature,
             ),

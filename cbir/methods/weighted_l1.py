@@ -1,17 +1,20 @@
 """Methods whose L1 distance gives each component its own weight."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from cbir.arrays import Array
+from cbir.arrays import Array, Pixels
 from cbir.kernels import kernel
-from cbir.methods.base import Method
 from cbir.methods.gallery import Gallery, Statistics
+from cbir.methods.illustrated import Illustrated
 from cbir.methods.metrics import read_only
+from cbir.methods.panels import Bars, Explanation
 
 _LEAST_SPREAD = 1e-3
 
 
-class WeightedL1(Method):
+class WeightedL1(Illustrated):
     """d = Σ wᵢ |qᵢ − sᵢ|."""
 
     def weights(self, statistics: Statistics) -> Array:
@@ -40,6 +43,23 @@ class ScaledL1(WeightedL1):
 
     def weights(self, statistics: Statistics) -> Array:
         return 1 / statistics["spread"]
+
+    def explain(
+        self, query: Pixels, match: Pixels, statistics: Statistics | None = None
+    ) -> Explanation:
+        if statistics is None:
+            statistics = self.pack([self.extract(query), self.extract(match)]).statistics
+        explanation, weights = super().explain(query, match, statistics), self.weights(statistics)
+        *pictures, bars = explanation.panels
+        assert isinstance(bars, Bars) and bars.opposite is not None
+        scaled = replace(
+            bars,
+            caption="Each component is divided by its spread over the collection.",
+            values=bars.values * weights,
+            opposite=bars.opposite * weights,
+            y_title="standard deviations",
+        )
+        return replace(explanation, panels=[*pictures, scaled])
 
 
 @kernel(fastmath={"reassoc", "contract", "nsz"})

@@ -96,3 +96,15 @@ def test_the_chosen_colour_is_the_one_that_is_lit():
     blue = COLOR_NAMES.index("light vivid blue")
     lit = cbir.method("color_histogram").show(pixels, blue)[2].pixels
     assert (lit == pixels).all(axis=2).tolist() == [[False, False, False, True]]
+
+
+def test_sets_are_told_apart_by_the_colours_that_only_one_has():
+    query, match = strip((RED, 1), (WHITE, 1)), strip((BLUE, 1), (WHITE, 1))
+    terms = cbir.method("color_set").explain(query, match).terms
+    half_chord = 0.83**2 * math.sin(math.radians(60))
+    assert {term.label: term.value for term in terms} == pytest.approx(
+        {
+            "only in query: light vivid red": half_chord,
+            "only in match: light vivid blue": half_chord,
+        }
+    )

@@ -1,6 +1,7 @@
 """The water-filling feature, and its view."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +14,12 @@ from cbir.methods.water_filling.flooding import Flood, flood
 from cbir.methods.water_filling.thinning import thinned
 from cbir.methods.weighted_l1 import ScaledL1
 
-_EXTREMES = ("longest filling time", "its forks", "most forks", "their filling time")
+_EXTREMES = (
+    "longest filling time",
+    "forks of the longest piece",
+    "most forks",
+    "filling time of the most forked piece",
+)
 _BINS = 7
 # name: (where each bin starts, its colour)
 _HISTOGRAMS = {
@@ -62,16 +68,23 @@ class WaterFilling(ScaledL1):
             _HISTOGRAMS[name][1] for name in ("filling time", "forks", "forks", "filling time")
         ]
         for name, (starts, color) in _HISTOGRAMS.items():
-            labels += [f"pieces with {name} {span}" for span in _bin_names(starts)]
+            labels += [f"pieces by {name}: {span}" for span in _bin_names(starts)]
             colors += [color] * _BINS
         return labels, np.array(colors, np.uint8)
+
+    def impression(self, pixels: Pixels) -> Picture:
+        arrivals = flood(self.edge_map(pixels)).arrivals
+        return Picture(
+            title="The flood",
+            caption="Water enters each piece at its top: yellow fills first, violet last.",
+            pixels=np.where(arrivals[..., None] > 0, _water_colors(arrivals), _backdrop(pixels)),
+        )
 
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
         edges = self.edge_map(pixels)
         water = flood(edges)
         feature = flood_feature(water)
-        backdrop = grey_picture(10 + luminance(pixels) / 6)
-        time, its_forks, forks, their_time = feature[: len(_EXTREMES)].astype(int)
+        backdrop = _backdrop(pixels)
         histograms = feature[len(_EXTREMES) :].reshape(-1, _BINS)
         return [
             Picture(
@@ -80,19 +93,8 @@ class WaterFilling(ScaledL1):
                 section="Flooding the edges",
                 pixels=np.where(edges[..., None], np.uint8(235), backdrop),
             ),
-            Picture(
-                title="The flood",
-                caption="Water enters each piece at its top: yellow fills first, violet last.",
-                section="Flooding the edges",
-                pixels=np.where(edges[..., None], _water_colors(water.arrivals), backdrop),
-            ),
-            Picture(
-                title="The record holders",
-                caption=f"Blue fills longest: {time} steps, {its_forks} forks. Orange, often the "
-                f"same piece, forks most: {forks} forks, {their_time} steps.",
-                section="Flooding the edges",
-                pixels=_record_holders(water, backdrop),
-            ),
+            replace(self.impression(pixels), section="Flooding the edges"),
+            replace(_record_holders(water, backdrop), section="Flooding the edges"),
             *(
                 Bars(
                     title=f"Pieces by {name}",
@@ -137,17 +139,29 @@ def _bin_names(starts: Sequence[int]) -> list[str]:
     return [*(f"{low}–{high}" if high > low else str(low) for low, high in spans), f"{starts[-1]}+"]
 
 
+def _backdrop(pixels: Pixels) -> Pixels:
+    return grey_picture(10 + luminance(pixels) / 6)
+
+
 def _water_colors(arrivals: Array) -> Array:
     progress = np.sqrt(np.linspace(0, 1, arrivals.max() + 1))
     stops = np.linspace(0, 1, len(_WATER))
     return as_bytes(np.stack([np.interp(progress, stops, part) for part in _WATER.T], 1))[arrivals]
 
 
-def _record_holders(water: Flood, backdrop: Pixels) -> Pixels:
+def _record_holders(water: Flood, backdrop: Pixels) -> Picture:
     picture, wet = backdrop.copy(), water.arrivals > 0
-    picture[wet] = 84
+    picture[wet] = 70
+    caption = "There are no edges, so all four records are 0."
     if wet.any():
         slowest, branchiest = _records(water)
-        picture[wet & (water.pieces == branchiest)] = _HISTOGRAMS["forks"][1]
-        picture[wet & (water.pieces == slowest)] = _HISTOGRAMS["filling time"][1]
-    return picture
+        picture[wet & (water.pieces == branchiest)] = (255, 170, 70)
+        picture[wet & (water.pieces == slowest)] = (110, 215, 255)
+        blue, orange = (
+            f"{water.times[piece]:,} steps, {water.forks[piece]:,} forks"
+            for piece in (slowest, branchiest)
+        )
+        caption = f"Blue fills longest ({blue}); orange forks most ({orange})."
+        if slowest == branchiest:
+            caption = f"One piece both fills longest and forks most: {blue}."
+    return Picture(title="The record holders", caption=caption, pixels=picture)

@@ -7,11 +7,11 @@ import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.kernels import kernel
-from cbir.methods.base import Method
 from cbir.methods.dct import block_dct
 from cbir.methods.gallery import Gallery, Statistics
+from cbir.methods.illustrated import Illustrated
 from cbir.methods.metrics import read_only
-from cbir.methods.panels import Panel
+from cbir.methods.panels import Panel, Picture
 from cbir.methods.parameters import Value, param
 from cbir.methods.sampling import at_least
 from cbir.methods.wdsch import stages, view
@@ -19,7 +19,7 @@ from cbir.methods.wdsch import stages, view
 _LEAST_SUM = 1e-6  # signed weights can cancel, and equation 14 divides by what is left
 
 
-class Wdsch(Method):
+class Wdsch(Illustrated):
     """Histograms of block DCT coefficients of the difference image, weighted and added.
 
     The defaults depart from the paper in three ways. Equation 10 adds absolute differences, since
@@ -94,6 +94,7 @@ class Wdsch(Method):
         if self.unit_sum and abs(feature.sum()) > _LEAST_SUM:
             feature /= feature.sum()
         return stages.Stages(
+            pixels=pixels,
             difference=difference,
             hsv=hsv,
             covered=(rows, columns),
@@ -120,6 +121,9 @@ class Wdsch(Method):
 
     def components(self, length: int) -> tuple[Sequence[str], Array]:
         return view.components(self.bins)
+
+    def impression(self, pixels: Pixels) -> Picture:
+        return Picture(title="The difference image", pixels=view.brightened(self.trace(pixels)))
 
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
         return view.panels(self.trace(pixels), focus, self.equalization)

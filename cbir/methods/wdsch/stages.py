@@ -29,6 +29,7 @@ _EDGE_TOLERANCE = 1e-4
 class Stages:
     """Everything computed on the way. Arrays start with the channel; blocks go row by row."""
 
+    pixels: Pixels
     difference: Pixels
     hsv: Array
     covered: tuple[slice, slice]

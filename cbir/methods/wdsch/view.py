@@ -7,6 +7,7 @@ import numpy as np
 
 from cbir.arrays import Array
 from cbir.methods.color_spaces import as_bytes, hsv_to_rgb
+from cbir.methods.color_views import focus_or_largest
 from cbir.methods.dct import zigzag
 from cbir.methods.panels import Bars, Curves, HeatMap, Overlay, Panel, Picture
 from cbir.methods.planes import bright_level, grey_picture
@@ -29,8 +30,8 @@ def components(bins: int) -> tuple[Sequence[str], Array]:
 
 def panels(stages: Stages, block: int | None, equalization: str) -> list[Panel]:
     """Every stage; the middle ones for ``block``, by default the busiest."""
-    if block is None or not 0 <= block < stages.weights.shape[1]:
-        block = int(np.square(stages.coefficients[_VALUE]).sum(axis=(1, 3)).argmax())
+    busyness = np.square(stages.coefficients[_VALUE]).sum(axis=(1, 3))
+    block = focus_or_largest(block, busyness.ravel())
     name = _block_names(stages)[block]
     sections = {
         "1. The difference image": _difference(stages),
@@ -52,7 +53,7 @@ def _difference(stages: Stages) -> list[Panel]:
         Picture(
             title="Each pixel minus its neighbour",
             caption="Brightened. Flat areas vanish, and their colour with them.",
-            pixels=_brightened(stages),
+            pixels=brightened(stages),
             span=3,
         ),
         Picture(
@@ -60,14 +61,14 @@ def _difference(stages: Stages) -> list[Panel]:
         ),
         Picture(
             title="S",
-            caption="Its saturation: mostly noise where the picture is smooth.",
+            caption="Its saturation; even the faintest tint can be full.",
             pixels=grey_picture(saturation, 1),
             span=3,
         ),
         Picture(
             title="V",
             caption="Its value: the strength of upright edges.",
-            pixels=grey_picture(value, bright_level(value)),
+            pixels=grey_picture(np.sqrt(value / bright_level(value)), 1),
             span=3,
         ),
     ]
@@ -83,7 +84,7 @@ def _transform(stages: Stages, block: int) -> list[Panel]:
         Overlay(
             title="Choose a block",
             caption=f"{side} × {side} blocks of {width} × {height} pixels.",
-            pixels=_brightened(stages),
+            pixels=stages.pixels[:, :-1],
             regions=regions,
             labels=_block_names(stages),
             pickable=True,
@@ -111,7 +112,11 @@ def _histograms(stages: Stages, block: int, equalization: str) -> list[Panel]:
     raw = stages.raw[:, block]
     steps = [
         ("Raw histogram", "The range from least to greatest coefficient, in equal bins (5).", raw),
-        ("Cumulative histogram", "The running sum (6): it steps up near zero.", raw.cumsum(axis=1)),
+        (
+            "Cumulative histogram",
+            "The running sum (6): it steps up where the coefficients are near zero.",
+            raw.cumsum(axis=1),
+        ),
         ("Equalised histogram", _EQUALIZED_CAPTIONS[equalization], stages.equalized[:, block]),
     ]
     return [
@@ -158,8 +163,10 @@ def _feature(stages: Stages) -> Panel:
     )
 
 
-def _brightened(stages: Stages) -> Array:
-    return as_bytes(stages.difference * np.float32(255 / bright_level(stages.hsv[_VALUE])))
+def brightened(stages: Stages) -> Array:
+    """The difference image, which is nearly black, stretched to be seen."""
+    levels = np.sqrt(np.arange(256) / bright_level(stages.hsv[_VALUE]))
+    return np.asarray(as_bytes(255 * levels)[stages.difference])
 
 
 def _block_names(stages: Stages) -> list[str]:
