@@ -74,7 +74,7 @@ def shared_panels(query: Query, graph: Graph, anchor: Anchors, match: int) -> li
         return []
     tiles = Tiles(
         title="Neighbours that they share",
-        caption=f"Walks from both reach {len(others):,} other pictures; these add most to the overlap.",
+        caption=f"Both walks reach {len(others):,} other pictures; these add most to the overlap.",
         pictures=[_small(query, image) for image in shown],
         labels=[f"{meetings[image]:.3f}" for image in shown],
         span=8,

@@ -1,7 +1,7 @@
 """A collection's neighbour graph, and three ways in which a picture is like its images."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -45,11 +45,8 @@ class Anchors:
 
     def among_themselves(self) -> Likeness:
         """Square tables."""
-        places, roots = self.neighborhoods.places, self.neighborhoods.roots
-        used, columns = np.unique(places, return_inverse=True)
-        dense = np.zeros((len(places), len(used)), np.float32)
-        np.add.at(dense, (np.arange(len(places))[:, None], columns), roots)
-        return Likeness(*(rows @ rows.T for rows in (self.vectors, dense, self.surroundings)))
+        direct, surroundings = (rows @ rows.T for rows in (self.vectors, self.surroundings))
+        return Likeness(direct, self.neighborhoods.overlaps(), surroundings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +89,7 @@ class Graph:
             "inverse_lengths": self.inverse_lengths,
         }
 
-    def members(self, images: Sequence[int]) -> Anchors:
+    def members(self, images: Array | list[int]) -> Anchors:
         """Images of the collection as anchors."""
         chosen = np.array(images, np.int64)
         return self._anchors(self.vectors[chosen], self.neighborhoods.take(chosen))

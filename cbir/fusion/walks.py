@@ -70,8 +70,16 @@ class Neighborhoods:
         """The rows, weighted and added, as one value for each of ``count`` images."""
         return np.bincount(self.places.ravel(), (self.roots * weights[:, None]).ravel(), count)
 
+    def overlaps(self) -> Array:
+        """The square table of the rows' cosines; for a few rows only."""
+        from scipy.sparse import csr_array
+
+        starts = np.arange(len(self) + 1) * self.places.shape[1]
+        rows = csr_array((self.roots.ravel(), self.places.ravel(), starts))
+        return np.asarray((rows @ rows.T).toarray())
+
     def gathered(self, by_root: Array, by_chance: Array) -> Array:
-        """For each row, its places' ``by_root`` times the roots, and ``by_chance`` times chances."""
+        """Two sums over each row's places: roots times ``by_root``, chances times ``by_chance``."""
         values = np.stack([by_root / _LEVELS, by_chance / _LEVELS**2], axis=1, dtype=np.float32)
         return _gather(read_only(self.places), read_only(self.levels), values)
 

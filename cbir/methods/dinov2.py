@@ -14,9 +14,9 @@ from cbir.errors import CbirError
 from cbir.methods.base import Method
 from cbir.methods.color_spaces import as_bytes
 from cbir.methods.gallery import Statistics
+from cbir.methods.lighting import lit
 from cbir.methods.metrics import METRICS
 from cbir.methods.panels import Bars, Explanation, Matches, Overlay, Panel, Picture, Term
-from cbir.methods.lighting import lit
 from cbir.progress import Progress, silent
 
 MODEL = "facebook/dinov2-small"
@@ -184,7 +184,7 @@ def _matching_patches(squares: tuple[Pixels, Pixels], likeness: Array) -> Matche
     )
     return Matches(
         title="Patches that the network finds alike",
-        caption="Each is the other's closest. They hint at the reason; search uses the class token.",
+        caption="Each is the other's closest. They are a hint; search uses the class token.",
         query=query,
         match=match,
         pairs=np.column_stack([ours, partners[ours]]),
