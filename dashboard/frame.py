@@ -13,12 +13,14 @@ from .messages import guard, show_notices
 from .text import markdown
 
 _PAGES = ("compare", "inspect", "feedback", "evaluate", "map", "learn", "datasets")
+# With an entry of ours, Streamlit shows its menu, which holds the switch between light and dark.
+_ABOUT = "**CBIR Lab** compares image retrieval methods. Your pictures never leave this machine."
 _FOLDER = Path(__file__).parent
 
 
 def draw() -> None:
     """Draw the frame, and the page that the URL names."""
-    st.set_page_config(page_icon=_file("icon.svg"), layout="wide")
+    st.set_page_config(page_icon=_file("icon.svg"), layout="wide", menu_items={"About": _ABOUT})
     pages = st.session_state["pages"] = {
         name: st.Page(
             functools.partial(_render, name),

@@ -1,4 +1,4 @@
-"""Choosing the methods, and setting one's parameters."""
+"""Choosing the methods, their parameters and the number of results."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,7 +10,7 @@ from cbir.methods.base import Ranker
 from .. import state
 from ..messages import notify
 from ..parameters import parameter_widgets
-from ..text import markdown
+from ..text import counted, markdown
 
 
 def choose_methods(rankers: Sequence[Ranker]) -> None:
@@ -44,9 +44,22 @@ def methods_menu(rankers: Sequence[Ranker], hint: str) -> None:
             label_visibility="collapsed",
             **state.bound("methods", chosen, change),
         )
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"A method is indexed when it is first chosen. {hint}")
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            st.caption(f"A method is indexed when it is first chosen.  \n{hint}", width=400)
             st.button("The seven", on_click=lambda: state.update(methods=None))
+
+
+def count_menu(name: str, count: int, offered: Sequence[int]) -> None:
+    """The number of results, which the URL holds under ``name``."""
+    st.selectbox(
+        "Results",
+        sorted({*offered, count}),
+        format_func=lambda number: counted(number, "result"),
+        label_visibility="collapsed",
+        filter_mode=None,
+        width=118,
+        **state.bound(name, count, lambda chosen: state.update(**{name: chosen})),
+    )
 
 
 def method_card(

@@ -107,6 +107,7 @@ function rowHead(data, row, position, send) {
   const parts = [
     make("span.title", {}, title),
     settings && make("span.settings.clipped", { title: settings }, settings),
+    row.shares.length > 0 && make("span.shares", {}, ...row.shares.map(shareOfBar)),
     make("span.figures", {}, precision, make("span.standing")),
   ];
   if (!data.rowsAreButtons) return make("div.head", {}, ...parts);
@@ -116,4 +117,8 @@ function rowHead(data, row, position, send) {
     onclick: () => send({ row: position }),
   };
   return make("button.head", attributes, ...parts);
+}
+
+function shareOfBar([label, color, share]) {
+  return make("i", { title: `${label}: ${Math.round(100 * share)}%`, style: `flex:${share};background:${color}` });
 }

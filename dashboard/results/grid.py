@@ -11,7 +11,7 @@ import numpy as np
 import streamlit as st
 
 from cbir.datasets import readable
-from cbir.errors import MethodError
+from cbir.errors import CbirError, MethodError
 from cbir.indexing.collection import Collection
 from cbir.indexing.query import Query
 from cbir.indexing.ranking import Ranking
@@ -45,6 +45,8 @@ class Row:
     message: str = ""
     button: str = ""
     """An offer beside the message."""
+    shares: Sequence[tuple[str, str, float]] = ()
+    """The name, colour and weight of each method that the ranking is made of."""
 
     def images(self, top: int) -> list[int]:
         """The first results."""
@@ -64,6 +66,12 @@ def method_row(query: Query, ranker: Ranker, progress: Progress = silent) -> Row
         return Row(ranker.label, color, message=str(error))
     finally:
         _has_searched.add(ranker.name)
+
+
+def check_rankable(query: Query) -> None:
+    """Refuse a query that is all there is in its collection."""
+    if query.member is not None and len(query.collection) == 1:
+        raise CbirError("This dataset has only one picture. Add more, or upload a query.")
 
 
 def pictures(
@@ -158,6 +166,7 @@ def _row_data(row: Row, images: list[int], shown: dict[int, int]) -> dict[str, A
         "spec": row.spec,
         "message": readable(row.message),
         "button": row.button,
+        "shares": row.shares,
         "results": [shown[image] for image in images],
     }
     if row.ranking is not None:

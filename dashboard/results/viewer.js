@@ -57,7 +57,10 @@ export function openViewer(root, data, cell, send, step) {
     ),
   );
   dialog.onclick = (event) => event.target === dialog && dialog.close();
-  dialog.onkeydown = (event) => event.key.startsWith("Arrow") && step(event.key);
+  dialog.onkeydown = (event) => {
+    event.stopPropagation(); // Streamlit's own shortcuts would swallow Escape
+    if (event.key.startsWith("Arrow")) step(event.key);
+  };
   if (!dialog.open) dialog.showModal();
   dialog.querySelector(".close").focus();
   send({ enlarge: picture.path });

@@ -10,9 +10,9 @@ from cbir.methods.base import Ranker
 
 from .. import current, state
 from ..messages import guard, guarded_callback, progress_card
-from ..picker.methods import choose_methods, method_card, methods_menu
+from ..picker.methods import choose_methods, count_menu, method_card, methods_menu
 from ..picker.panel import example_queries, page_columns, query_details, query_name, query_panel
-from ..results.grid import result_grid, save_as_png
+from ..results.grid import check_rankable, result_grid, save_as_png
 from ..results.readiness import background_slot, slot_of, start_unasked
 from ..sharing import share_menu
 from ..text import counted, markdown
@@ -46,7 +46,8 @@ def render() -> None:
 
     tuned = st.session_state.get("tuned_row")
     tuned = tuned if tuned in range(len(listed)) else None
-    with main:
+    with main, guard():
+        check_rankable(query)
         result_grid(
             query,
             [slot.row for slot in slots],
@@ -87,15 +88,7 @@ def _settings(view: state.View, rankers: Sequence[Ranker]) -> None:
         state.update(best=None if wanted else "off")
 
     methods_menu(rankers, "Click a row's name to set its parameters, or to show it twice.")
-    st.selectbox(
-        "Results",
-        sorted({*_TOPS, view.top}),
-        format_func=lambda top: counted(top, "result"),
-        label_visibility="collapsed",
-        filter_mode=None,
-        width=124,
-        **state.bound("top", view.top, lambda top: state.update(top=top)),
-    )
+    count_menu("top", view.top, _TOPS)
     has_baseline = any(ranker.name == _BASELINE for ranker in rankers)
     st.toggle("Histogram baseline", **state.bound("baseline", has_baseline, set_baseline))
     st.toggle("Best", **state.bound("best", view.get("best") != "off", set_best))
@@ -108,7 +101,7 @@ def _exports(collection: Collection, source: current.Origin) -> None:
         query = current.query(collection, source)
         save_as_png("comparison", query, query_name(collection, source), lines)
 
-    st.button("Save as PNG", on_click=guarded_callback(save))
+    st.button("Save as PNG", key="save-png", on_click=guarded_callback(save))
     share_menu(collection, source, "compare")
 
 

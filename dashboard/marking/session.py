@@ -1,0 +1,119 @@
+"""The view's marks: kept on disk under the URL's ``marks``, and saved to or loaded from a file."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+
+from cbir.errors import CbirError
+from cbir.feedback.learners import Learner, Refinement
+from cbir.feedback.rounds import History
+from cbir.feedback.saved import MAX_BYTES, Saved, decode_marks, encode_marks
+from cbir.indexing.collection import Collection
+from cbir.indexing.memo import Memo
+from cbir.indexing.query import Query
+
+from .. import current, kept, state
+from ..messages import guarded_callback, notify, notify_once
+from ..text import counted
+
+_REFINEMENTS_OF_A_QUERY = 6
+
+_refinements: WeakKeyDictionary[Query, Memo[Refinement]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Session:
+    """One query and its feedback."""
+
+    collection: Collection
+    source: current.Origin
+    query: Query
+    history: History
+
+    @property
+    def label(self) -> str | None:
+        """The query's class."""
+        return current.query_label(self.collection, self.source)
+
+    def refinement(self, learner: Learner, history: History) -> Refinement:
+        """The search after a history's rounds; a mark that is only drafted costs no search."""
+        known = _refinements.setdefault(self.query, Memo(_REFINEMENTS_OF_A_QUERY))
+        key = (learner.name, learner.methods, history.rounds)
+        return known.get(key) or known.put(key, history.refinement(learner, self.query))
+
+    def store(self, history: History, image: int | None = None) -> None:
+        """Make ``history`` the view's, for this query or for ``image``."""
+        changes = {"change": self.source.change if image is None else None}
+        image = self.source.image if image is None else image
+        if image is not None:
+            changes["query"] = self.collection.paths[image]
+        content = encode_marks(self.collection, history, image)
+        state.update(marks=None if history == History() else kept.keep(content, "json"), **changes)
+
+
+def open_session(collection: Collection) -> Session:
+    """The view's query with its marks."""
+    saved = _kept_marks(collection)
+    if saved and saved.query is not None and state.view().get("query") not in collection.numbers:
+        source = current.Origin(saved.query)  # the query's file has been renamed
+    else:
+        source = current.origin(collection)
+    if saved and saved.query != source.image:
+        notify_once("The marks of this link were made for another query, so they are not used.")
+        saved = None
+    history = saved.history if saved else History()
+    return Session(collection, source, current.query(collection, source), history)
+
+
+def file_menu(session: Session) -> None:
+    """A button that opens the saving and loading of marks."""
+    menu = st.popover("Save or load", key="marks-menu", on_change="rerun")
+    if not menu.open:
+        return
+    with menu, st.container(width=380):
+        st.download_button(
+            "Save the marks to a file",
+            encode_marks(session.collection, session.history, session.source.image),
+            "marks.json",
+            "application/json",
+            on_click="ignore",
+            disabled=session.history == History(),
+        )
+        st.file_uploader(
+            "Load saved marks",
+            key="marks-file",
+            max_upload_size=MAX_BYTES >> 20,
+            on_change=guarded_callback(lambda: _load(session)),
+        )
+
+
+def _load(session: Session) -> None:
+    if (upload := st.session_state["marks-file"]) is None:
+        return
+    saved = decode_marks(session.collection, upload.getvalue())
+    if saved.missing and not saved.history.draft:
+        name = session.collection.dataset.name
+        raise CbirError(f"None of the marked pictures is in {name}. Choose their dataset first.")
+    session.store(saved.history, saved.query)
+    st.session_state["marks-menu"] = False
+    whose = "" if saved.query is not None else " for the present query"
+    notify(f"Loaded {counted(len(saved.history.draft), 'mark')}{whose}. {_left_out(saved)}")
+
+
+def _kept_marks(collection: Collection) -> Saved | None:
+    if (key := state.view().get("marks")) is None:
+        return None
+    if (content := kept.recall(key, "json")) is None:
+        notify_once("The marks of this link are not on this machine. Load them from their file.")
+        return None
+    saved = decode_marks(collection, content)
+    if saved.missing:
+        notify_once(_left_out(saved))
+    return saved
+
+
+def _left_out(saved: Saved) -> str:
+    if not saved.missing:
+        return ""
+    return f"Left out, as changed or gone: {counted(len(saved.missing), 'picture')}."
