@@ -14,8 +14,8 @@ from .searching import classes_in, method_colors
 
 _QUERIES = {
     "butterfly": "butterfly/butterfly-03.jpg",
-    "mountains": "mountains/mountains-06.jpg",
-    "lake": "lake/lake-12.jpg",
+    "mountains": "mountains/mountains-12.jpg",
+    "hills": "hills/hills-09.jpg",
 }
 
 

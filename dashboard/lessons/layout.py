@@ -11,11 +11,16 @@ from .lesson import TOP, Case, Control, Lesson, Outcome
 from .searching import changed, classes_in, rows
 
 _METHODS = ("color_histogram", "color_layout")
+_PATHS = {
+    "dunes": "dunes/dunes-08.jpg",
+    "sunset": "sunset/sunset-05.jpg",
+    "hills": "hills/hills-09.jpg",
+}
 _CHANGES = {"upright": "", "upside-down": "rotate:180", "shuffled": "shuffle:4"}
 
 
 def _experiment(collection: Collection, label: str, arrangement: str) -> Outcome:
-    path, change = f"{label}/{label}-01.jpg", _CHANGES[arrangement]
+    path, change = _PATHS[label], _CHANGES[arrangement]
     query, histogram = changed(collection, path, change), registry.method(_METHODS[0])
     before, after = collection.query(path).feature(histogram), query.feature(histogram)
     _, colors = histogram.components(len(before))
@@ -59,7 +64,7 @@ LESSON = Lesson(
     setup="A histogram counts the pixels of each colour. Move the pixels about, and watch "
     "which method notices.",
     controls=(
-        Control("Scene", {"sunset": "Sunset", "dunes": "Dunes", "hills": "Hills"}, "sunset"),
+        Control("Scene", {label: label.capitalize() for label in _PATHS}, "dunes"),
         Control(
             "Its pixels",
             {"upright": "Upright", "upside-down": "Upside down", "shuffled": "Shuffled"},

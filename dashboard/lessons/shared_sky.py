@@ -21,9 +21,9 @@ def _experiment(collection: Collection, percent: str) -> Outcome:
     shown = registry.method("primitives").show(query.pixels)
     swatches = next(panel for panel in shown if isinstance(panel, Swatches))
     return Outcome(
-        finding=f"The butterfly covers {subject_mask(painted).mean():.0%} of the query. Of the "
-        f"primitives' {TOP} results, {classes_in(collection, found[0])[_SUBJECT]} have a "
-        f"butterfly and {same_sky} have the same sea and sky.",
+        finding=f"The butterfly covers {subject_mask(painted).mean():.0%} of the query. The "
+        f"primitives get {classes_in(collection, found[0])[_SUBJECT]} of {TOP} right. Results "
+        f"with the same sea and sky: {same_sky}.",
         case=Case(query.pixels, "primitives", match=collection.paths[results[0]]),
         panels=[
             matched_primitives(query, results[0], "The query, and the primitives' first result"),
