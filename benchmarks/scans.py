@@ -2,8 +2,8 @@
 
 ``python -m benchmarks.scans [METHOD...]``. The gallery holds corel900's features, drawn at random
 and copied, which cost an exhaustive scan as much as distinct ones. A scan meets its target if it
-is twice as fast as its fastest peer (LIRE or MPEG-7's reference software) and as scipy's ``cdist``,
-or takes at most 1.5 times as long as reading its array.
+is twice as fast as its fastest peer (LIRE or MPEG-7's reference software) and as scipy's ``cdist``
+on the same array, or takes at most 1.5 times as long as reading its array.
 """
 
 import statistics
@@ -40,6 +40,10 @@ def core_time(work: Callable[[], object]) -> float:
     return best_time(work, clock=time.thread_time)
 
 
+def cdist_time(query: Array, rows: Array) -> float:
+    return core_time(lambda: cdist(query[None], rows, "cityblock"))
+
+
 def report_one_core(
     each: Method, queries: Sequence[Array], gallery: Gallery, decode: float
 ) -> None:
@@ -48,15 +52,17 @@ def report_one_core(
     rivals = {}
     if each.name in PEERS:
         rivals["its fastest peer"] = PEERS[each.name] * 1e-9 * IMAGES * decode / PEER_DECODE
+    remark = ""
     if each.name in CDIST_APPLIES:
-        doubles = gallery.rows.astype(np.float64)  # scipy is spared the conversion
-        rivals["cdist"] = core_time(lambda: cdist(queries[0][None], doubles, "cityblock"))
+        rivals["cdist"] = cdist_time(queries[0], gallery.rows)
+        spared = cdist_time(queries[0], gallery.rows.astype(np.float64))
+        remark = f" ({spared / ours:.1f}× if it is given float64)"
     met = all(theirs >= 2 * ours for theirs in rivals.values()) or ours <= 1.5 * reading
     verdict = ("met" if met else "MISSED") if rivals else "no peer"
     ratios = "".join(f", {theirs / ours:.1f}× {name}" for name, theirs in rivals.items())
     print(
         f"{each.spec:18}{ours / decode:8.1f}{ours / IMAGES * 1e9:8.0f}"
-        f"{gallery.rows.nbytes / 1e6:6.0f}{ours / reading:9.1f}  {verdict}{ratios}",
+        f"{gallery.rows.nbytes / 1e6:6.0f}{ours / reading:9.1f}  {verdict}{ratios}{remark}",
         flush=True,
     )
 

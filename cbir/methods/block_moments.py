@@ -22,52 +22,46 @@ def block_moments(pixels: Pixels, from_rgb: Array, blocks: int, orders: int) -> 
     height, width, _ = pixels.shape
     tops, lefts = block_edges(height, blocks), block_edges(width, blocks)
     mix = np.rint(from_rgb * _SCALE).astype(np.int32)
-    moments = np.zeros((blocks, blocks, 3, orders))
-    _fill_moments(pixels.reshape(height, -1), mix, tops, lefts, moments)
+    lines, widths = pixels.reshape(height, -1), np.diff(lefts)
+    areas = np.outer(np.diff(tops), widths)[:, None, None]
+
+    def block_means(columns: Array) -> Array:
+        return np.asarray(np.add.reduceat(columns, lefts[:-1], axis=-1) / areas)
+
+    # Sums run down the columns of each band of blocks, so that whole lines go through SIMD.
+    totals = np.zeros((blocks, 3 * width), np.uint32)
+    _add_values(lines, tops, totals)
+    sums = np.zeros((blocks, 3, orders, width))
+    sums[:, :, 0] = mix.astype(np.float64) @ totals.reshape(blocks, width, 3).swapaxes(1, 2)
+    means = block_means(sums[:, :, :1])[:, :, 0].repeat(widths, axis=2)
+    _add_powers(lines, tops, mix, means, sums, *np.empty((2, width)))
+    moments = block_means(sums).transpose(0, 3, 1, 2).reshape(-1, 3, orders)
     roots = np.abs(moments) ** (1 / np.arange(1, orders + 1))
-    return np.asarray(np.copysign(roots, moments) / _SCALE).reshape(-1, 3, orders)
+    return np.asarray(np.copysign(roots, moments) / _SCALE)
 
 
 @kernel()
-def _fill_moments(lines: Array, mix: Array, tops: Array, lefts: Array, moments: Array) -> None:
-    """Sums run down the columns of a band of blocks, so that whole lines go through SIMD."""
-    width, orders = lefts[-1], moments.shape[3]
-    deviations, powers = np.empty(width), np.empty(width)
-    means = np.empty((3, width))
-    for band in range(len(tops) - 1):
-        top, bottom = tops[band], tops[band + 1]
-        totals = np.zeros(3 * width, np.uint32)
-        for y in range(top, bottom):
-            for i in range(3 * width):
-                totals[i] += lines[y, i]
-        for block in range(len(lefts) - 1):
-            left, right = lefts[block], lefts[block + 1]
-            for channel in range(3):
-                total = 0
-                for x in range(left, right):
-                    for primary in range(3):
-                        total += mix[channel, primary] * np.int64(totals[3 * x + primary])
-                mean = total / ((bottom - top) * (right - left))
-                moments[band, block, channel, 0] = mean
-                for x in range(left, right):
-                    means[channel, x] = mean
-        sums = np.zeros((3, orders, width))
-        for y in range(top, bottom):
+def _add_values(lines: Array, tops: Array, totals: Array) -> None:
+    for band in range(len(totals)):
+        for y in range(tops[band], tops[band + 1]):
+            for value in range(lines.shape[1]):
+                totals[band, value] += lines[y, value]
+
+
+@kernel()
+def _add_powers(
+    lines: Array, tops: Array, mix: Array, means: Array, sums: Array, gaps: Array, powers: Array
+) -> None:
+    """Add the second and higher powers of each value's gap from its block's mean."""
+    for band in range(len(sums)):
+        for y in range(tops[band], tops[band + 1]):
             line = lines[y]
             for channel in range(3):
                 red, green, blue = mix[channel, 0], mix[channel, 1], mix[channel, 2]
-                for x in range(width):
+                for x in range(len(gaps)):
                     mixed = red * line[3 * x] + green * line[3 * x + 1] + blue * line[3 * x + 2]
-                    powers[x] = deviations[x] = np.int32(mixed) - means[channel, x]
-                for order in range(1, orders):
-                    for x in range(width):
-                        powers[x] *= deviations[x]
-                        sums[channel, order, x] += powers[x]
-        for block in range(len(lefts) - 1):
-            left, right = lefts[block], lefts[block + 1]
-            for channel in range(3):
-                for order in range(1, orders):
-                    power = 0.0
-                    for x in range(left, right):
-                        power += sums[channel, order, x]
-                    moments[band, block, channel, order] = power / ((bottom - top) * (right - left))
+                    powers[x] = gaps[x] = np.int32(mixed) - means[band, channel, x]
+                for order in range(1, sums.shape[2]):
+                    for x in range(len(gaps)):
+                        powers[x] *= gaps[x]
+                        sums[band, channel, order, x] += powers[x]

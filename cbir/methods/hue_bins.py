@@ -16,12 +16,12 @@ from cbir.methods.counting import BINS
 
 def hmmd_bins(pixels: Pixels) -> Array:
     """Each pixel's bin of the colour structure descriptor: vivid colours first, greys last."""
-    return _hmmd_bins(as_pixels(pixels).ravel()).reshape(pixels.shape[:2])
+    return _binned(pixels, _fill_hmmd_bins)
 
 
 def hsv_bins(pixels: Pixels) -> Array:
     """Each pixel's bin of the scalable colour descriptor: 64 value + 16 saturation + hue."""
-    return _hsv_bins(as_pixels(pixels).ravel()).reshape(pixels.shape[:2])
+    return _binned(pixels, _fill_hsv_bins)
 
 
 @functools.cache
@@ -34,14 +34,20 @@ def bin_colors(binning: Callable[[Pixels], Array]) -> Array:
     return np.asarray(np.rint(sums / np.bincount(bins, minlength=BINS)[:, None]), np.uint8)
 
 
-@kernel(inline="always")
+def _binned(pixels: Pixels, fill: Callable[[Array, Array], None]) -> Array:
+    bins = np.empty(pixels.shape[:2], np.uint8)
+    fill(as_pixels(pixels).ravel(), bins.ravel())
+    return bins
+
+
+@kernel(fastmath={"nnan", "nsz"})
 def _hexcone(values: Array, pixel: int) -> tuple[np.float32, np.float32, np.float32]:
     """The largest channel, its lead over the smallest, and that lead × hue / 60°."""
     red = np.float32(values[3 * pixel])
     green = np.float32(values[3 * pixel + 1])
     blue = np.float32(values[3 * pixel + 2])
-    top = max(red, green, blue)
-    spread = top - min(red, green, blue)
+    top = max(max(red, green), blue)
+    spread = top - min(min(red, green), blue)
     if top == red:
         turn = green - blue + (np.float32(6) * spread if green < blue else np.float32(0))
     elif top == green:
@@ -51,16 +57,15 @@ def _hexcone(values: Array, pixel: int) -> tuple[np.float32, np.float32, np.floa
     return top, spread, turn
 
 
-@kernel(inline="always")
-def _quotient(dividend: np.float32 | int, divisor: np.float32 | int) -> np.int32:
+@kernel()
+def _quotient(dividend: np.float32, divisor: np.float32) -> np.int32:
     """Rounded down; a divisor of 0 counts as 1."""
-    return np.int32(np.float32(dividend) / max(np.float32(divisor), np.float32(1)))
+    return np.int32(dividend / (divisor if divisor else np.float32(1)))
 
 
 @kernel(fastmath={"nnan", "nsz"})
-def _hmmd_bins(values: Array) -> Array:
+def _fill_hmmd_bins(values: Array, bins: Array) -> None:
     single = np.float32
-    bins = np.empty(len(values) // 3, np.uint8)
     for pixel in range(len(bins)):
         top, spread, turn = _hexcone(values, pixel)
         hue = single(_quotient(single(120) * turn + spread, spread + spread))
@@ -75,20 +80,17 @@ def _hmmd_bins(values: Array) -> Array:
             low, first, hues, sums = single(6), single(192), single(4), single(8)
         if spread < single(6):
             low, first, hues, sums = single(0), single(224), single(1), single(32)
-        hue_level = single(_quotient(hue * hues, 360))
+        hue_level = single(_quotient(hue * hues, single(360)))
         sum_level = single(_quotient((middle - low * single(0.5)) * sums, single(255) - low))
         bins[pixel] = np.int32(first + hue_level * sums + min(sum_level, sums - single(1)))
-    return bins
 
 
 @kernel(fastmath={"nnan", "nsz"})
-def _hsv_bins(values: Array) -> Array:
+def _fill_hsv_bins(values: Array, bins: Array) -> None:
     single = np.float32
-    bins = np.empty(len(values) // 3, np.uint8)
     for pixel in range(len(bins)):
         top, spread, turn = _hexcone(values, pixel)
         turn = turn if turn else single(6) * spread  # pure reds count as 360°, greys as 0°
         hue = _quotient(single(255) * turn, single(6 * 16) * spread)
         saturation = _quotient(single(255) * spread, single(64) * top)
         bins[pixel] = (np.int32(top) & 0xC0) + 16 * saturation + hue
-    return bins

@@ -49,7 +49,9 @@ class ColorLayout(Method):
         weights = self._kept(_WEIGHTS)
         if not query.shape == gallery.rows.shape[1:] == weights.shape:
             raise ValueError(f"{self.spec} compares features of {len(weights)} coefficients.")
-        return _scan(read_only(query), read_only(gallery.rows), weights, self.luma, self.chroma)
+        distances, stops = np.zeros(len(gallery), np.float32), np.cumsum(self._counts)
+        _add_distances(read_only(query), read_only(gallery.rows), weights, stops, distances)
+        return distances
 
     def terms(
         self, query: Array, match: Array, statistics: Statistics | None
@@ -105,15 +107,15 @@ class ColorLayout(Method):
 
 
 @kernel()
-def _scan(query: Array, rows: Array, weights: Array, luma: int, chroma: int) -> Array:
-    distances = np.zeros(len(rows), np.float32)
+def _add_distances(
+    query: Array, rows: Array, weights: Array, stops: Array, distances: Array
+) -> None:
     for image in range(len(rows)):
         start = 0
-        for stop in (luma, luma + chroma, luma + 2 * chroma):
-            square = 0
+        for channel in range(3):
+            square, stop = 0, stops[channel]
             for i in range(np.uint64(start), np.uint64(stop)):
                 gap = np.int64(query[i]) - np.int64(rows[image, i])
                 square += weights[i] * gap * gap
             distances[image] += np.sqrt(np.float32(square))
             start = stop
-    return distances

@@ -23,7 +23,12 @@ def icon_of(pixels: Pixels) -> Array:
     """Shape (3, 8, 8): the mean Y, Cb and Cr of each cell, on video's scale (Y from 16 to 235)."""
     pixels = at_least(pixels, SIDE)
     height, width, _ = pixels.shape
-    return _cell_means(pixels.reshape(height, -1), width)
+    # Pixel x lies in cell ⌊8 x / width⌋.
+    tops, lefts = (-(-np.arange(SIDE + 1) * side // SIDE) for side in (height, width))
+    sums = np.zeros((SIDE, 3, width), np.int32)
+    _add_down_columns(pixels.reshape(height, -1), sums)
+    cells = np.add.reduceat(sums, lefts[:-1], axis=2, dtype=np.int64).swapaxes(0, 1)
+    return np.asarray(cells // np.outer(np.diff(tops), np.diff(lefts)))
 
 
 def icon_pixels(icon: Array) -> Pixels:
@@ -67,31 +72,12 @@ def decode(channels: list[Array]) -> Array:
 
 
 @kernel()
-def _cell_means(lines: Array, width: int) -> Array:
-    height = len(lines)
-    icon = np.empty((3, SIDE, SIDE), np.int64)
-    for row in range(SIDE):
-        top, bottom = _cell_start(row, height), _cell_start(row + 1, height)
-        sums = np.zeros((3, width), np.int32)
-        for y in range(top, bottom):
-            line = lines[y]
-            for x in range(width):
-                red, green, blue = line[3 * x] / 256, line[3 * x + 1] / 256, line[3 * x + 2] / 256
-                luma = 0.299 * red + 0.587 * green + 0.114 * blue
-                sums[0, x] += np.int32(219 * luma + 16.5)
-                sums[1, x] += np.int32(224 * 0.564 * (blue - luma) + 128.5)
-                sums[2, x] += np.int32(224 * 0.713 * (red - luma) + 128.5)
-        for column in range(SIDE):
-            left, right = _cell_start(column, width), _cell_start(column + 1, width)
-            for channel in range(3):
-                total = 0
-                for x in range(left, right):
-                    total += sums[channel, x]
-                icon[channel, row, column] = total // ((bottom - top) * (right - left))
-    return icon
-
-
-@kernel(inline="always")
-def _cell_start(cell: int, length: int) -> int:
-    """The first x for which ⌊8 x / length⌋ is ``cell``."""
-    return (cell * length + SIDE - 1) // SIDE
+def _add_down_columns(lines: Array, sums: Array) -> None:
+    for y in range(len(lines)):
+        line, band = lines[y], sums[SIDE * y // len(lines)]
+        for x in range(band.shape[1]):
+            red, green, blue = line[3 * x] / 256, line[3 * x + 1] / 256, line[3 * x + 2] / 256
+            luma = 0.299 * red + 0.587 * green + 0.114 * blue
+            band[0, x] += np.int32(219 * luma + 16.5)
+            band[1, x] += np.int32(224 * 0.564 * (blue - luma) + 128.5)
+            band[2, x] += np.int32(224 * 0.713 * (red - luma) + 128.5)

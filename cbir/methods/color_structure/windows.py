@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from cbir.arrays import Array, Pixels
+from cbir.arrays import Array, Pixels, as_pixels
 from cbir.kernels import kernel
 from cbir.methods.counting import BINS, bin_shares
 from cbir.methods.sampling import at_least
@@ -19,7 +19,7 @@ _WORDS_A_TALLY = 224  # a byte counts to 255
 
 def subsampled(pixels: Pixels, window: int) -> Pixels:
     """Every K-th pixel, so that the window covers a like part of a picture of any size."""
-    height, width, _ = pixels.shape
+    height, width, _ = as_pixels(pixels).shape
     step = 2 ** max(0, math.floor(math.log2(width * height) / 2 - 7.5))
     rows, columns = max(height // step, 1), max(width // step, 1)
     return at_least(pixels[::step, ::step][:rows, :columns], window)
@@ -29,14 +29,19 @@ def window_shares(bins: Array, window: int) -> Array:
     """For each bin, the share of window positions in which it occurs."""
     height, width = bins.shape
     rows, columns = height - window + 1, width - window + 1
-    corners = np.zeros(-(-bins.size // 8) * 8, np.uint8)
-    corners[: bins.size].reshape(bins.shape)[:rows, :columns] = 0xFF
     # Each step joins two overlapping or touching runs, so a window takes a few steps each way.
-    runs = np.minimum(2 ** np.arange(window.bit_length() + 1), window)
-    steps = np.trim_zeros(np.diff(runs))
-    shifts = np.concatenate([steps, steps * width])
-    counts = _count_windows(bins.reshape(-1), bin_shares(bins) > 0, shifts, corners.view(np.uint64))
-    return np.asarray(counts / (rows * columns))
+    runs = sorted({min(2**power, window) for power in range(window.bit_length() + 1)})
+    shifts = np.outer((1, width), np.diff(runs)).astype(np.int64).ravel()
+    own_bits, bits, spare, corners = np.zeros((4, -(-bins.size // 8) * 8), np.uint8)
+    corners[: bins.size].reshape(bins.shape)[:rows, :columns] = 0xFF
+    _fill_own_bits(bins.ravel(), own_bits)
+    counts = np.zeros((BINS // 8, 8), np.int64)
+    # Eight colours at a time, a bit each.
+    for group in np.flatnonzero(bin_shares(bins).reshape(-1, 8).any(axis=1)).tolist():
+        _spread_bits(bins.ravel(), own_bits, 8 * group, shifts, bits, spare)
+        bits &= corners
+        _count_bits(bits.view(np.uint64), counts[group])
+    return counts.ravel() / (rows * columns)
 
 
 def share_codes(shares: Array) -> Array:
@@ -46,48 +51,36 @@ def share_codes(shares: Array) -> Array:
 
 
 @kernel()
-def _count_windows(bins: Array, present: Array, shifts: Array, corners: Array) -> Array:
-    """Eight colours at a time, a bit each: spread each bit over the windows that hold its pixel.
-
-    ``corners`` masks the pixels that are the top left corner of a window.
-    """
-    counts = np.zeros(BINS, np.int64)
-    bits, spare = np.zeros(8 * len(corners), np.uint8), np.zeros(8 * len(corners), np.uint8)
-    own_bit = np.empty(len(bins), np.uint8)
+def _fill_own_bits(bins: Array, own_bits: Array) -> None:
     for pixel in range(len(bins)):
-        own_bit[pixel] = np.uint32(1) << np.uint32(bins[pixel] & 7)
-    for first in range(0, BINS, 8):
-        wanted = False
-        for color in range(first, first + 8):
-            wanted |= present[color]
-        if not wanted:
-            continue
-        for pixel in range(len(bins)):
-            in_group = np.uint8(bins[pixel] & 0xF8) == np.uint8(first)
-            bits[pixel] = own_bit[pixel] * in_group
-        for shift in shifts:
-            shifted = bits[shift:]
-            for pixel in range(len(shifted)):
-                spare[pixel] = bits[pixel] | shifted[pixel]
-            bits, spare = spare, bits
-        words = bits.view(np.uint64)
-        for word in range(len(words)):
-            words[word] &= corners[word]
-        for bit in range(8):
-            if present[first + bit]:
-                counts[first + bit] = _count_bit(words, np.uint64(bit))
-    return counts
+        own_bits[pixel] = np.uint32(1) << np.uint32(bins[pixel] & 7)
 
 
 @kernel()
-def _count_bit(words: Array, bit: np.uint64) -> int:
-    """How many bytes of ``words`` have that bit set, counted in eight one-byte tallies."""
-    count = 0
+def _spread_bits(
+    bins: Array, own_bits: Array, first: int, shifts: Array, bits: Array, spare: Array
+) -> None:
+    """Set each colour's bit at the top left corner of every window that holds the colour.
+
+    The shifts are even in number, so the result is left in ``bits``.
+    """
+    for pixel in range(len(bins)):
+        bits[pixel] = own_bits[pixel] * (np.uint8(bins[pixel] & 0xF8) == np.uint8(first))
+    for shift in shifts:
+        shifted = bits[shift:]
+        for pixel in range(len(shifted)):
+            spare[pixel] = bits[pixel] | shifted[pixel]
+        bits, spare = spare, bits
+
+
+@kernel()
+def _count_bits(words: Array, counts: Array) -> None:
+    """For each of a byte's bits, how many bytes of ``words`` have it set."""
     for start in range(0, len(words), _WORDS_A_TALLY):
         run = words[start : start + _WORDS_A_TALLY]
-        tallies = np.uint64(0)
-        for word in range(len(run)):
-            tallies += (run[word] >> bit) & _LOWEST_BITS
-        pairs = (tallies & _EVEN_BYTES) + ((tallies >> np.uint64(8)) & _EVEN_BYTES)
-        count += int(np.int64((pairs * _ADD_QUARTERS) >> np.uint64(48)))
-    return count
+        for bit in range(8):
+            tallies = np.uint64(0)  # eight of one byte each
+            for word in range(len(run)):
+                tallies += (run[word] >> np.uint64(bit)) & _LOWEST_BITS
+            pairs = (tallies & _EVEN_BYTES) + ((tallies >> np.uint64(8)) & _EVEN_BYTES)
+            counts[bit] += np.int64((pairs * _ADD_QUARTERS) >> np.uint64(48))

@@ -29,16 +29,15 @@ def cluster_blocks(
     """Cut a picture into ``side`` × ``side`` blocks and cluster their YIQ moments."""
     moments = block_moments(pixels, YIQ_FROM_RGB, side, orders)
     vectors = (moments * weights[:, None]).reshape(len(moments), -1)
-    clusters, labels = _cluster_in_one_pass(vectors, radius)
-    return Clustering(clusters.astype(np.float32), labels.reshape(side, side), moments, weights)
+    clusters, grid = np.zeros((side**2, 3 * orders + 1)), np.empty((side, side), np.int64)
+    found = _cluster_in_one_pass(vectors, radius, clusters, grid.ravel())
+    return Clustering(clusters[:found].astype(np.float32), grid, moments, weights)
 
 
 @kernel()
-def _cluster_in_one_pass(blocks: Array, radius: float) -> tuple[Array, Array]:
+def _cluster_in_one_pass(blocks: Array, radius: float, clusters: Array, labels: Array) -> int:
     """A block joins the nearest cluster if its centre is within ``radius``, else starts one."""
     count, width = blocks.shape
-    clusters = np.zeros((count, width + 1))
-    labels = np.empty(count, np.int64)
     found = 0
     for block in range(count):
         nearest, least = 0, np.inf
@@ -57,4 +56,4 @@ def _cluster_in_one_pass(blocks: Array, radius: float) -> tuple[Array, Array]:
         for axis in range(width):
             gap = blocks[block, axis] - clusters[nearest, axis]
             clusters[nearest, axis] += gap / clusters[nearest, width]
-    return clusters[:found], labels
+    return found

@@ -49,7 +49,7 @@ class ScalableColor(Method):
     presets: ClassVar[Mapping[str, Mapping[str, Value]]] = {"bins": {"haar": False}}
 
     coefficients: int = param(256, "Haar coefficients kept, coarsest first", choices=_SIZES)
-    haar: bool = param(True, "Compare Haar coefficients; if off, the 256 bins themselves")
+    haar: bool = param(True, "Compare Haar coefficients; if off, all 256 bins themselves")
 
     def extract(self, pixels: Pixels) -> Array:
         codes = share_codes(bin_shares(hsv_bins(pixels)))
