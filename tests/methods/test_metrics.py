@@ -26,7 +26,7 @@ def random_rows(name, dtype, width):
     return np.random.default_rng(width).uniform(-top * signed, top, (41, width)).astype(dtype)
 
 
-@pytest.mark.parametrize("width", [3, 77, 256])
+@pytest.mark.parametrize("width", [9, 77, 256])
 @pytest.mark.parametrize(("name", "dtype"), CASES)
 def test_scan_and_terms_match_an_outside_oracle(name, dtype, width):
     metric, rows = METRICS[name], random_rows(name, dtype, width)
