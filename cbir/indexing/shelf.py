@@ -17,7 +17,8 @@ from cbir.methods.gallery import Gallery
 from cbir.methods.guards import method_failure, shape_mismatch
 from cbir.progress import Progress
 
-_MEMORY_BYTES = 1 << 30
+# At 100,000 images, room for the seven, for best, and for a few more settings.
+_MEMORY_BYTES = 2 << 30
 
 
 class Shelf:

@@ -6,13 +6,12 @@ from collections.abc import Callable
 import streamlit as st
 
 from cbir.datasets import readable
-from cbir.errors import ImageError
-from cbir.images import load_image
 from cbir.indexing.collection import Collection
 
-from .. import current, state
+from .. import state
 from ..messages import guard
-from ..text import counted, markdown
+from ..text import counted
+from .intake import use_file
 from .strip import picture_strip
 
 _COLUMNS, _LINES = 10, 4
@@ -25,7 +24,7 @@ def open_chooser(source: str) -> None:
 
 def close_chooser() -> None:
     """Put the dialog away and redraw the page. It does not return."""
-    _forget()
+    forget_chooser()
     st.rerun()
 
 
@@ -35,11 +34,12 @@ def show_chooser(collection: Collection) -> None:
         _dialog(collection)
 
 
-def _forget() -> None:
+def forget_chooser() -> None:
+    """Leave the dialog out of the next run."""
     st.session_state.pop("query_source", None)
 
 
-@st.dialog("Choose a query", width="large", on_dismiss=_forget)
+@st.dialog("Choose a query", width="large", on_dismiss=forget_chooser)
 def _dialog(collection: Collection) -> None:
     source = st.session_state.get("query_source", "Gallery")
     st.segmented_control(
@@ -55,7 +55,7 @@ def _dialog(collection: Collection) -> None:
 
 def _gallery(collection: Collection) -> None:
     def choose(path: str) -> None:
-        state.update(query=path, change=None)
+        state.update(query=path, change=None, region=None)
         close_chooser()
 
     controls = st.container(horizontal=True, vertical_alignment="center")
@@ -86,13 +86,9 @@ def _gallery(collection: Collection) -> None:
 
 def _upload(collection: Collection) -> None:
     upload = st.file_uploader("A picture of your own. It stays on this machine.")
-    if upload is None:
-        return
-    try:
-        current.use_as_query(load_image(upload.getvalue()))
-    except ImageError as error:
-        st.error(markdown(f"Cannot read {upload.name}: {error}"))
-    else:
+    st.caption("You can also drop or paste a picture anywhere on the page.")
+    if upload is not None:
+        use_file(upload.name, upload.getvalue())
         close_chooser()
 
 

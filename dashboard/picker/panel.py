@@ -15,7 +15,8 @@ from cbir.methods import registry
 from .. import current, state
 from ..examples import examples
 from ..thumbnails import pixels_uri, thumbnail_uri
-from .chooser import open_chooser, show_chooser
+from .chooser import forget_chooser, open_chooser, show_chooser
+from .intake import accept_pictures
 from .strip import picture_strip
 
 
@@ -27,8 +28,7 @@ def page_columns() -> tuple[DeltaGenerator, DeltaGenerator]:
 
 def query_panel(collection: Collection, source: current.Origin | None = None) -> None:
     """The query with its name, and the buttons that choose another."""
-    source = source or current.origin(collection)
-    st.html(_card(collection, source))
+    query_card(collection, source or current.origin(collection))
     query_buttons(collection)
 
 
@@ -43,6 +43,7 @@ def query_buttons(collection: Collection) -> None:
         st.button("Random", width="stretch", on_click=pick_at_random)
         st.button("Upload", width="stretch", on_click=open_chooser, args=("Upload",))
     with st.container(key="chooser"):
+        accept_pictures(forget_chooser)
         show_chooser(collection)
 
 
@@ -59,12 +60,14 @@ def example_queries(collection: Collection, source: current.Origin) -> None:
         title="Where the methods disagree",
         hints=[example.caption for example in found],
         chosen=source.image,
-        on_pick=lambda path: state.update(query=path, change=None),
+        on_pick=lambda path: state.update(query=path, change=None, region=None),
     )
 
 
 def query_name(collection: Collection, source: current.Origin) -> str:
     """What to call the query."""
+    if source.palette:
+        return "Your palette"
     return "Your picture" if source.image is None else readable(collection.paths[source.image])
 
 
@@ -73,19 +76,22 @@ def query_details(collection: Collection, source: current.Origin) -> list[str]:
     details = []
     if (label := current.query_label(collection, source)) is not None:
         details.append(f"{readable(label)}, a class of {collection.classes[label]:,}")
+    if source.region:
+        details.append("a region of it")
     if source.change:
         details.append(describe_alterations(source.change))
     return details
 
 
-def _card(collection: Collection, source: current.Origin) -> str:
+def query_card(collection: Collection, source: current.Origin) -> None:
+    """The query as the methods get it."""
     try:
         uri = pixels_uri(current.query(collection, source).pixels)
     except CollectionChanged:
         uri = "" if source.image is None else thumbnail_uri(collection, source.image)
     name = html.escape(query_name(collection, source))
     details = html.escape(" · ".join(query_details(collection, source)))
-    return (
+    st.html(
         f'<figure class="cbir-query"><img src="{uri}" alt="The query">'
         f'<figcaption><b title="{name}">{name}</b>'
         f"<span>{details}</span></figcaption></figure>"
