@@ -3,8 +3,9 @@
 Whatever a link names that does not exist gives way to the default, with a notice.
 """
 
+import functools
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from cbir.alterations import alter, parse_alterations
@@ -19,6 +20,7 @@ from cbir.indexing.memo import Memo
 from cbir.indexing.query import Query
 from cbir.methods import registry
 from cbir.methods.base import Ranker
+from cbir.queries import cut_region, palette_picture, parse_palette, parse_region
 
 from . import kept, launch, state
 from .examples import opening_query
@@ -35,10 +37,12 @@ _queries: Memo[Query] = Memo(_QUERY_BYTES)
 
 @dataclass(frozen=True)
 class Origin:
-    """Where the query comes from: an image of the collection or a kept picture, maybe changed."""
+    """Where the query comes from: an image, a kept picture or a palette; then cut, then changed."""
 
     image: int | None = None
     picture: str | None = None
+    palette: str | None = None
+    region: str | None = None
     change: str | None = None
 
 
@@ -120,25 +124,27 @@ def collection(
 def origin(collection: Collection) -> Origin:
     """Where the view's query comes from; with none named, one on which the methods disagree."""
     view = state.view()
-    path, picture, change = view.get("query"), view.get("picture"), view.get("change")
-    try:
-        parse_alterations(change or "")
-    except CbirError as error:
-        notify_once(f"The query is shown unchanged. {error}")
-        change = None
+    path, picture = view.get("query"), view.get("picture")
+    edited = functools.partial(
+        Origin, region=_sound("region", parse_region), change=_sound("change", parse_alterations)
+    )
+    if palette := _sound("palette", parse_palette):
+        return edited(palette=palette)
     if picture is not None:
         if kept.recall(picture, "png") is not None:
-            return Origin(picture=picture, change=change)
+            return edited(picture=picture)
         notify_once("The picture of this link was uploaded elsewhere. Upload it again to use it.")
     elif path in collection.numbers:
-        return Origin(collection.numbers[path], change=change)
+        return edited(collection.numbers[path])
     elif path is not None:
         notify_once(f"“{path[:200]}” is not in {collection.dataset.name}, so another is shown.")
-    return Origin(opening_query(collection), change=change)
+    return edited(opening_query(collection))
 
 
 def original_pixels(collection: Collection, source: Origin) -> Pixels:
-    """The query before its change."""
+    """The query before it is cut and changed."""
+    if source.palette is not None:
+        return palette_picture(source.palette)
     if source.image is not None:
         return collection.pixels(source.image)
     return load_image(kept.recall(source.picture or "", "png") or b"")
@@ -151,10 +157,12 @@ def query(collection: Collection, source: Origin | None = None) -> Query:
     key = (id(collection), source)
     if (found := _queries.get(key)) is not None:
         return found
-    if source.image is not None and source.change is None:
+    if source.image is not None and source == Origin(source.image):
         made = collection.query(source.image)
     else:
-        made = collection.query(alter(original_pixels(collection, source), source.change or ""))
+        pixels = original_pixels(collection, source)
+        pixels = cut_region(pixels, source.region) if source.region else pixels
+        made = collection.query(alter(pixels, source.change or ""))
     return _queries.put(key, made, 150 * len(collection) + (2 << 20))
 
 
@@ -166,4 +174,15 @@ def query_label(collection: Collection, source: Origin | None = None) -> str | N
 
 def use_as_query(pixels: Pixels) -> None:
     """Make any picture the query. Call it from a callback, or follow it with ``st.rerun()``."""
-    state.update(picture=kept.keep_picture(pixels))
+    state.update(picture=kept.keep_picture(pixels), region=None, change=None)
+
+
+def _sound(name: str, parse: Callable[[str], object]) -> str | None:
+    """The view's text under ``name``, if ``parse`` accepts it."""
+    if (text := state.view().get(name)) is not None:
+        try:
+            parse(text)
+        except CbirError as error:
+            notify_once(f"The {name} in this link is ignored. {error}")
+            return None
+    return text

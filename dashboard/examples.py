@@ -26,7 +26,7 @@ class Example:
     """An image, and what to notice in its results."""
 
     image: int
-    caption: str
+    caption: str = ""
 
 
 def opening_query(collection: Collection) -> int:
@@ -34,21 +34,25 @@ def opening_query(collection: Collection) -> int:
     return examples(collection)[0].image
 
 
-def examples(collection: Collection) -> list[Example]:
-    """A built-in collection's own examples; for any other, some found by searching."""
-    chosen = [
+def built_in_examples(collection: Collection) -> list[Example]:
+    """The examples that come with a built-in collection."""
+    return [
         Example(collection.numbers[example.path], example.caption)
         for example in builtin.examples(collection.dataset.key or "")
         if example.path in collection.numbers
     ]
-    if chosen:
+
+
+def examples(collection: Collection) -> list[Example]:
+    """A built-in collection's own examples; for any other, some found by searching."""
+    if chosen := built_in_examples(collection):
         return chosen
     classes = content_digest(collection.class_numbers[:_SEARCHED].tobytes()).hex()
     with progress_card() as progress:
         found = collection.derived(
             f"examples/1/{classes}", lambda: _search(collection, progress), progress
         )
-    return [Example(image, "The methods disagree here") for image in found["images"].tolist()]
+    return [Example(image) for image in found["images"].tolist()]
 
 
 def _search(collection: Collection, progress: Progress) -> dict[str, Array]:

@@ -44,5 +44,7 @@ def share_menu(collection: Collection, source: current.Origin, page: str) -> Non
             "A built-in collection needs nothing more. For any other, run it beside a folder of "
             "that name, or write the folder's path in its place."
         )
-        if source.image is None:
+        if page == "feedback" and "marks" in parameters:
+            st.warning("The marks are not part of the command: save them to a file too.")
+        if source.picture is not None:
             st.warning("Your own picture is not part of the command: hand out its file too.")

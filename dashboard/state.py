@@ -18,21 +18,18 @@ MAX_TOP = 100
 MAX_METHODS = 24
 _MAX_VALUE_LENGTH = 4096
 
-# What a name in the URL takes with it when it changes, since that was said of the old value.
-_OF_THE_QUERY = ("query", "picture", "change", "match", "focus", "marks")
-_DEPENDENTS = {
-    "dataset": _OF_THE_QUERY,
-    "query": _OF_THE_QUERY,
-    "picture": _OF_THE_QUERY,
-}
+# What was said of one query means nothing for the next.
+_OF_THE_QUERY = ("query", "picture", "palette", "region", "change", "match", "focus", "marks")
+_STARTS_AFRESH = ("dataset", "query", "picture", "palette")
 
 
 @dataclass(frozen=True)
 class View:
     """The URL's parameters as they were written; ``current`` checks them against what exists.
 
-    ``dataset`` is a key; ``query`` a path in it, or else ``picture`` the key of an upload;
-    ``change`` alters that picture. Any other name belongs to the page that sets it.
+    ``dataset`` is a key; ``query`` a path in it, or else ``picture`` the key of an upload, or
+    ``palette`` some colours. ``region`` cuts that picture and ``change`` alters it. Any other
+    name belongs to the page that sets it.
     """
 
     parameters: Mapping[str, str]
@@ -67,10 +64,9 @@ class View:
         """A copy with other values; None removes one. A new dataset or query starts afresh."""
         parameters = dict(self.parameters)
         texts = {name: _text(value) for name, value in changes.items()}
-        for name, text in texts.items():
-            if text and text != self.get(name):
-                for dependent in _DEPENDENTS.get(name, ()):
-                    parameters.pop(dependent, None)
+        if any(texts.get(name) not in (None, "", self.get(name)) for name in _STARTS_AFRESH):
+            for name in _OF_THE_QUERY:
+                parameters.pop(name, None)
         defaults = {"methods": " ".join(SEVEN), "top": str(DEFAULT_TOP)}
         merged = (parameters | texts).items()
         return View({name: text for name, text in merged if text and text != defaults.get(name)})

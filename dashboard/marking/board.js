@@ -87,22 +87,18 @@ function board(root, data) {
     ),
     data.round > 0 && make("section", {}, heading("Before", [score(data.before), "faded pictures have left the list"]), beforeList(data)),
     make(
-      "div.lower",
+      "section",
       {},
-      make(
-        "section.weighing",
-        {},
-        heading(data.byHand ? "Weights, set by hand" : "Weights", [data.byHand ? null : data.summary]),
-        weightsTable(data, (weights) => root.send("weigh", { weights })),
-      ),
-      data.suggested.length > 0 &&
-        make(
-          "section.suggesting",
-          {},
-          heading("Mark these next", ["they teach most"]),
-          steerByKeyboard(make("div.list.suggested", {}, ...data.suggested.map((path) => markable(path)))),
-        ),
+      heading(data.byHand ? "Weights, set by hand" : "Weights", [data.byHand ? null : data.summary]),
+      weightsTable(data, (weights) => root.send("weigh", { weights })),
     ),
+    data.suggested.length > 0 &&
+      make(
+        "section",
+        {},
+        heading("Mark these next", ["the pictures whose marks would teach most"]),
+        steerByKeyboard(make("div.list.suggested", {}, ...data.suggested.map((path) => markable(path)))),
+      ),
   );
   node.onpointerover = node.onpointerleave = ({ target }) => {
     const path = target.closest(".tile")?.dataset.path;

@@ -19,7 +19,7 @@ from ..results.grid import TILE_FILES, pictures
 from .session import Session
 
 _BOARD = Component("board", *TILE_FILES, Path(__file__).parent)
-_SUGGESTED = 6
+_SUGGESTED = 10
 
 
 def show_board(session: Session, learner: Learner, top: int, hide_marked: bool) -> None:

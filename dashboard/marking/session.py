@@ -44,11 +44,11 @@ class Session:
 
     def store(self, history: History, image: int | None = None) -> None:
         """Make ``history`` the view's, for this query or for ``image``."""
-        changes = {"change": self.source.change if image is None else None}
-        image = self.source.image if image is None else image
-        if image is not None:
-            changes["query"] = self.collection.paths[image]
-        content = encode_marks(self.collection, history, image)
+        source = self.source if image in (None, self.source.image) else current.Origin(image)
+        changes = {"region": source.region, "change": source.change}
+        if source.image is not None:
+            changes["query"] = self.collection.paths[source.image]
+        content = encode_marks(self.collection, history, source.image)
         state.update(marks=None if history == History() else kept.keep(content, "json"), **changes)
 
 

@@ -8,7 +8,7 @@ export function weightsTable(data, setWeights) {
   const values = data.weights.flatMap((weight) => weight.evidence);
   const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-9);
   const digits = values.every(Number.isInteger) || largest >= 10 ? 0 : largest >= 2 ? 1 : 2;
-  const figure = (value) => String(+value.toFixed(digits)).replace("-", "−").replace(/\b0\./, ".");
+  const figure = (value) => (+value.toFixed(digits)).toFixed(digits).replace("-", "−").replace(/\b0\./, ".");
 
   const bars = data.weights.map((weight) => {
     const shown = make("b", {}, percent(weight.now));

@@ -6,7 +6,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   redraw(root, JSON.stringify(data), () => {
     const figures = data.pictures.map((picture, place) => {
       const attributes = {
-        title: data.hints[place] ?? picture.name,
+        title: data.hints[place] || picture.name,
         "aria-current": picture.path === data.chosen,
         onclick: () => root.send(picture.path),
       };

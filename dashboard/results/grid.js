@@ -103,10 +103,9 @@ function rowHead(data, row, position, send) {
       make("span.meter", {}, make("i", { style: `width:${100 * share}%` })),
       `${right} of ${row.results.length}`,
     );
-  const { title, settings } = row;
   const parts = [
-    make("span.title", {}, title),
-    settings && make("span.settings.clipped", { title: settings }, settings),
+    make("span.title", {}, row.title),
+    ...row.notes.map((note) => make("span.note.clipped", { title: note }, note)),
     row.shares.length > 0 && make("span.shares", {}, ...row.shares.map(shareOfBar)),
     make("span.figures", {}, precision, make("span.standing")),
   ];

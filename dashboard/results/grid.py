@@ -45,6 +45,8 @@ class Row:
     message: str = ""
     button: str = ""
     """An offer beside the message."""
+    note: str = ""
+    """A few words under the label."""
     shares: Sequence[tuple[str, str, float]] = ()
     """The name, colour and weight of each method that the ranking is made of."""
 
@@ -153,7 +155,7 @@ def explain_match(spec: str, path: str) -> None:
 
 
 def _make_query(path: str) -> None:
-    state.update(query=path, change=None)
+    state.update(query=path, region=None, change=None)
 
 
 def _row_data(row: Row, images: list[int], shown: dict[int, int]) -> dict[str, Any]:
@@ -161,7 +163,7 @@ def _row_data(row: Row, images: list[int], shown: dict[int, int]) -> dict[str, A
     data: dict[str, Any] = {
         "label": row.label,
         "title": title,
-        "settings": settings.removesuffix(")"),
+        "notes": list(filter(None, (settings.removesuffix(")"), row.note))),
         "color": row.color,
         "spec": row.spec,
         "message": readable(row.message),

@@ -41,7 +41,7 @@ export async function savePoster(data, font) {
   rows.forEach((row, position) => {
     const y = top + position * rowHeight;
     const right = row.results.filter((number) => pictures[number].right).length;
-    const notes = [row.settings, data.labelled && `${right} of ${row.results.length} right`].filter(Boolean);
+    const notes = [...row.notes, data.labelled && `${right} of ${row.results.length} right`].filter(Boolean);
     const baseline = y + TILE.height / 2 + 9 - 14 * notes.length;
     box(row.color, headLeft, y, 7, rowHeight - 2 * TILE.gap);
     write(row.title, headLeft + 22, baseline, HEAD_WIDTH - 36, "600 28px", INK.text);

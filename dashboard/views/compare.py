@@ -1,6 +1,7 @@
 """Compare: what does each method return for this query?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -9,12 +10,14 @@ from cbir.methods import registry
 from cbir.methods.base import Ranker
 
 from .. import current, state
+from ..examples import built_in_examples
 from ..messages import guard, guarded_callback, progress_card
 from ..picker.methods import choose_methods, count_menu, method_card, methods_menu
 from ..picker.panel import example_queries, page_columns, query_details, query_name, query_panel
-from ..results.grid import check_rankable, result_grid, save_as_png
+from ..results.grid import Row, check_rankable, result_grid, save_as_png
 from ..results.readiness import background_slot, slot_of, start_unasked
 from ..sharing import share_menu
+from ..studio import kept_note, query_studio
 from ..text import counted, markdown
 
 _BASELINE = "color_histogram"
@@ -40,6 +43,11 @@ def render() -> None:
         if best:
             slots.append(background_slot(index, query, best, progress))
 
+    def noted(row: Row, ranker: Ranker) -> Row:
+        if row.ranking is None:
+            return row
+        return replace(row, note=kept_note(collection, source, ranker, view.top))
+
     def press(position: int) -> None:
         if start := slots[position].start:
             start()
@@ -50,7 +58,7 @@ def render() -> None:
         check_rankable(query)
         result_grid(
             query,
-            [slot.row for slot in slots],
+            [noted(slot.row, ranker) for slot, ranker in zip(slots, listed, strict=True)],
             key="comparison",
             top=view.top,
             label=current.query_label(collection, source),
@@ -59,13 +67,13 @@ def render() -> None:
             chosen_row=tuned,
         )
     with side, guard():
-        query_panel(collection, source)
-        if tuned is None:
-            example_queries(collection, source)
-            _skipped(collection)
-        else:
+        if tuned is not None:
+            query_panel(collection, source)
             with st.container(key="method-card", border=True, gap="xsmall"):
                 _method_card(rankers, best, tuned)
+        elif not query_studio(collection, source):
+            example_queries(collection, source)
+            _remarks(collection, source)
     with toolbar:
         with st.container(key="background-work"):
             start_unasked(slots)
@@ -125,7 +133,10 @@ def _tune(position: int | None) -> None:
     st.session_state["tuned_row"] = position
 
 
-def _skipped(collection: Collection) -> None:
+def _remarks(collection: Collection, source: current.Origin) -> None:
+    for example in built_in_examples(collection):
+        if source == current.Origin(example.image):
+            st.caption(markdown(example.caption))
     if collection.skipped:
         label = f"{counted(len(collection.skipped), 'file')} skipped"
         state.link("datasets", label, icon=":material/warning:")

@@ -11,6 +11,7 @@ from cbir.methods import registry
 from cbir.methods.base import Ranker
 
 from .. import current, state
+from ..charts import MUTED
 from ..indexing_jobs import start_indexing
 from ..marking.board import show_board, without
 from ..marking.session import Session, file_menu, open_session
@@ -19,7 +20,8 @@ from ..picker.methods import count_menu, methods_menu
 from ..picker.panel import example_queries, page_columns, query_panel
 from ..results.grid import Row, check_rankable, method_row, result_grid
 from ..results.readiness import background_slot
-from ..text import markdown
+from ..sharing import share_menu
+from ..text import counted, markdown
 
 _SIDE_BY_SIDE = "all"
 _CHOICES = (*LEARNERS, _SIDE_BY_SIDE)
@@ -43,6 +45,7 @@ def render() -> None:
         example_queries(session.collection, session.source)
     with toolbar:
         file_menu(session)
+        share_menu(session.collection, session.source, "feedback")
     with main, guard():
         check_rankable(session.query)
         with st.container(key="obstacles"):
@@ -109,14 +112,14 @@ def _is_ready(session: Session, chosen: Learner) -> bool:
 def _side_by_side(
     session: Session, learners: Sequence[Learner], count: int, hide_marked: bool
 ) -> None:
-    marks = session.history.last.marks
+    marks = session.history.draft
     hidden = marks if hide_marked else Marks()
 
     def row(label: str, refinement: Refinement) -> Row:
         weights = refinement.weights
         return Row(
             label,
-            registry.method_color(max(weights, key=weights.__getitem__).name),
+            MUTED,
             without(refinement.ranking, hidden),
             shares=[(r.label, registry.method_color(r.name), float(weights[r])) for r in weights],
         )
@@ -125,8 +128,8 @@ def _side_by_side(
     for one in reversed(learners):
         rows.append(row(one.title, session.refinement(one, History().refined(marks))))
     st.caption(
-        f"Each learner on the same {len(marks)} marks, with its weights as a bar. Hide the marked "
-        "pictures to see what it found by itself."
+        f"Each learner on the same {counted(len(marks), 'mark')}, with its weights as a bar. "
+        "Hide the marked pictures to see what it found by itself."
         if marks
         else "Nothing is marked yet. Choose a learner, mark some results and refine."
     )

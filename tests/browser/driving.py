@@ -79,13 +79,14 @@ def watched_page(browser, width=1440, height=900, scheme="light"):
         page.on("websocket", lambda socket: check_host(socket.url))
         page.on("pageerror", lambda error: faults.append(f"Script error: {error}"))
         yield page
-        assert not faults
+        assert not faults, faults
         assert_no_crash(page)
 
 
 def assert_no_crash(page):
     crash = page.get_by_test_id("stException").or_(page.get_by_text("Something went wrong"))
-    assert not crash.or_(page.get_by_text("BidiComponent Error")).all_inner_texts()
+    messages = crash.or_(page.get_by_text("BidiComponent Error")).all_inner_texts()
+    assert not messages, messages
 
 
 def wait_until_idle(page):
