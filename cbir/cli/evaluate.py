@@ -85,17 +85,17 @@ def evaluate(
         _option("--learner", "L", "For --feedback: learned, proportional or winner.", "all"),
     ] = None,
     rounds: Annotated[
-        int, _option("--rounds", "N", "For --feedback.", defaults.FEEDBACK_ROUNDS)
-    ] = defaults.FEEDBACK_ROUNDS,
+        int | None, _option("--rounds", "N", "For --feedback.", defaults.FEEDBACK_ROUNDS)
+    ] = None,
     user: Annotated[
-        str,
+        str | None,
         _option(
             "--user",
             "top|paper",
             "For --feedback: mark the top 20 either way, or 10 relevant of the top 50.",
             "top",
         ),
-    ] = "top",
+    ] = None,
     export: Annotated[
         Path | None, _option("--export", "FOLDER", "Write the results, with their settings.")
     ] = None,
@@ -120,11 +120,12 @@ def evaluate(
     from cbir.evaluation.judgements import obstacle
     from cbir.evaluation.robustness import CHANGES
     from cbir.evaluation.tables import Result
-    from cbir.feedback.learners import LEARNERS
     from cbir.indexing.index import Index
     from cbir.methods import registry
 
-    robustness, feedback = robustness or bool(change), feedback or bool(learner)
+    given = {"learners": learner, "rounds": rounds, "user": user}
+    of_feedback = {name: value for name, value in given.items() if value is not None}
+    robustness, feedback = robustness or bool(change), feedback or bool(of_feedback)
     if robustness and feedback:
         raise CbirError("Choose one of --robustness and --feedback.")
     if (show or against) and (robustness or feedback):
@@ -158,7 +159,7 @@ def evaluate(
             options["changes"] = change or CHANGES
             result = evaluation.measure_robustness(collection, rankers, **options)
         elif feedback:
-            options |= {"learners": learner or LEARNERS, "rounds": rounds, "user": user}
+            options |= of_feedback
             result = evaluation.simulate_feedback(collection, rankers, ks=ks, **options)
         else:
             result = evaluation.evaluate(collection, rankers, ks=ks, **options)

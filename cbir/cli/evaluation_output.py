@@ -128,7 +128,7 @@ def _print_robustness(robustness: Robustness, as_json: bool) -> None:
 
 
 def _print_feedback(simulation: Simulation, as_json: bool) -> None:
-    rows = tables(simulation)["feedback"]
+    rows = tables(simulation)["summary"]
     if as_json:
         lists = {name: _grouped(own, "list") for name, own in _grouped(rows, "learner").items()}
         print_json(lists | {name: {"error": why} for name, why in simulation.failures.items()})

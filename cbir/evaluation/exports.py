@@ -101,7 +101,7 @@ def files(
     if "json" in formats:
         yield f"{kind}.json", [_json({"settings": settings, **rows})]
     if "csv" in formats:
-        yield from ((f"{name}.csv", [csv_bytes(table)]) for name, table in rows.items())
+        yield from ((f"{kind}-{name}.csv", [csv_bytes(table)]) for name, table in rows.items())
     if "trec" in formats and isinstance(result, Evaluation):
         yield "trec/qrels.txt", trec.qrels(result)
         for ranker in rankers:

@@ -49,6 +49,12 @@ def p_text(p: float) -> str:
     return "<0.01" if p < 0.01 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
+def p_words(p: float) -> str:
+    """As in "p = 0.31" or "p < 0.01", kept on one line."""
+    text = p_text(p)
+    return "\N{NO-BREAK SPACE}".join(("p", "<" if text[0] == "<" else "=", text.lstrip("<")))
+
+
 def _batches(rounds: int, count: int) -> Iterator[int]:
     size = max(1, _DRAWS_AT_ONCE // count)
     for start in range(0, rounds, size):

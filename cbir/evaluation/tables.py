@@ -20,9 +20,9 @@ def tables(
 ) -> dict[str, list[Row]]:
     """Every table of a result, by name. The paired test is as in ``Evaluation.summary``."""
     if isinstance(result, Robustness):
-        return {"robustness": list(_robustness(result)), "ranks": list(_original_ranks(result))}
+        return {"summary": list(_robustness(result)), "ranks": list(_original_ranks(result))}
     if isinstance(result, Simulation):
-        return {"feedback": list(_feedback(result))}
+        return {"summary": list(_feedback(result))}
     summary = result.summary(baseline, metric)
     return {
         "summary": [{"method": spec, **figures} for spec, figures in summary.items()],

@@ -47,7 +47,9 @@ def reproduce(
         "Hash of the labels": described["labels_hash"],
         "Versions": ", ".join(f"{name} {version}" for name, version in versions().items()),
     }
-    report = Report(whole.dataset.name, specimen.description, chapters, settings)
+    report = Report(
+        whole.dataset.name, specimen.among_distractors().description, chapters, settings
+    )
     if len(chosen) == len(PAPERS):
         saved: dict[str, Array] = {"html": encode_text(to_html(report))}
         whole.shelf.keep(_saved_name(whole, seed), saved)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from cbir.arrays import Array
 from cbir.evaluation.comparison import Difference, differences
-from cbir.evaluation.significance import p_text
+from cbir.evaluation.significance import p_words
 
 LEADS = "Holds if it is ahead of each, and each paired test passes at 5%."
 UNBEATEN = "Holds unless another setting is ahead in a paired test at 5%."
+TOLERANCE = 0.05
+WITHIN_TOLERANCE = f"if ours is no more than {100 * TOLERANCE:.0f} points lower"
 
 
 @dataclass(frozen=True)
@@ -36,18 +38,16 @@ class Contest:
         """By the rule ``UNBEATEN``."""
         return not any(test.mean > 0 and test.significant for test in self.rivals.values())
 
-    def words(self, measure: str, style: str = ".3f") -> str:
-        """The contender beside its strongest rival."""
+    def words(self, measure: str, style: str = ".3f", placed: bool = True) -> str:
+        """The contender beside its strongest rival and, among several, its place."""
         rival, test = max(self.rivals.items(), key=lambda item: item[1].mean)
-        p = p_text(test.p)
         text = (
-            f"{measure}: {self.name} {self.mean:{style}}, {rival} {self.mean + test.mean:{style}} "
-            f"(p {p.replace('<', '< ') if p.startswith('<') else f'= {p}'})."
+            f"{measure} is {self.mean:{style}} for {self.name} and {self.mean + test.mean:{style}} "
+            f"for {rival} ({p_words(test.p)})"
         )
-        if len(self.rivals) > 1:
-            place = 1 + sum(test.mean > 0 for test in self.rivals.values())
-            text += f" Place {place} of {len(self.rivals) + 1}."
-        return text
+        place = 1 + sum(test.mean > 0 for test in self.rivals.values())
+        several = placed and len(self.rivals) > 1
+        return f"{text}: place {place} of {len(self.rivals) + 1}." if several else f"{text}."
 
 
 def listing(names: Iterable[str], most: int = 5) -> str:

@@ -18,14 +18,15 @@ from cbir.methods.base import Ranker
 from cbir.progress import Progress
 
 MOST_LABELLED = 2_000
-MOST_DISTRACTORS = 2_000
+MOST_DISTRACTORS = 17_195
+"""As many as Shih and Chen's large database has."""
 PAPERS_CLASS_SIZE = 100
 PAPERS_DEPTH = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Specimen:
-    """A whole dataset or, since the experiments are many, a seeded part of a large one."""
+    """A dataset's labelled pictures or, since the experiments are many, a seeded part of them."""
 
     whole: Collection
     collection: Collection
@@ -33,11 +34,16 @@ class Specimen:
     progress: Progress
 
     @classmethod
-    def of(cls, whole: Collection, seed: int, progress: Progress) -> Self:
+    def of(
+        cls, whole: Collection, seed: int, progress: Progress, distractors: bool = False
+    ) -> Self:
         """``CbirError`` unless there are two classes to tell apart."""
         if reason := obstacle(whole):
             raise CbirError(reason)
         images = chosen_images(whole.class_numbers, seed)
+        if distractors:
+            unlabelled = np.flatnonzero(whole.class_numbers < 0)
+            images = np.union1d(images, sample(unlabelled, MOST_DISTRACTORS, seed))
         if len(images) == len(whole):
             return cls(whole, whole, seed, progress)
         # Not `subset`, which would extract every feature of the whole dataset first.
@@ -49,6 +55,12 @@ class Specimen:
             Shelf(whole.dataset.root, whole.shelf.digests[images], whole.shelf.store, False),
         )
         return cls(whole, part, seed, progress)
+
+    def among_distractors(self) -> "Specimen":
+        """With the dataset's unlabelled pictures too; itself if there are none."""
+        if (self.whole.class_numbers >= 0).all():
+            return self
+        return Specimen.of(self.whole, self.seed, self.progress, distractors=True)
 
     @cached_property
     def judgements(self) -> Judgements:
@@ -73,7 +85,8 @@ class Specimen:
         text = f"{sum(sizes):,} pictures in {len(sizes):,} classes of {each}"
         if self.judgements.distractors:
             text += f", among {self.judgements.distractors:,} unlabelled ones"
-        if self.collection is not self.whole:
+        labelled = sum(self.whole.classes.values())
+        if sum(sizes) < labelled or 0 < self.judgements.distractors < len(self.whole) - labelled:
             text += f" (a sample of {len(self.whole):,} pictures, seed {self.seed})"
         return text
 
@@ -106,11 +119,10 @@ def obstacle(collection: Collection) -> str | None:
 def chosen_images(classes: Array, seed: int) -> Array:
     """Whole classes where they are small, since thinning them would leave nothing to find."""
     labelled = np.flatnonzero(classes >= 0)
-    distractors = sample(np.flatnonzero(classes < 0), MOST_DISTRACTORS, seed)
     if len(labelled) > MOST_LABELLED:
         sizes = np.bincount(classes[labelled])
         usable = np.random.default_rng(seed).permutation(np.flatnonzero(sizes > 1))
         most = max(PAPERS_CLASS_SIZE, MOST_LABELLED // len(usable))
         kept = usable[np.minimum(sizes[usable], most).cumsum() <= MOST_LABELLED]
         labelled = np.concatenate([sample(np.flatnonzero(classes == c), most, seed) for c in kept])
-    return np.sort(np.concatenate([labelled, distractors]))
+    return np.sort(labelled)

@@ -17,7 +17,6 @@ from cbir.methods.base import Ranker
 from cbir.progress import Progress
 
 from .. import state
-from ..messages import progress_card
 from ..text import markdown
 
 Result = TypeVar("Result")
@@ -39,6 +38,7 @@ class Bench:
     collection: Collection
     rankers: Sequence[Ranker]
     view: state.View
+    progress: Progress
 
     @property
     def ks(self) -> tuple[int, ...]:
@@ -67,8 +67,7 @@ class Bench:
         full = (self.ks, self.queries, self.seed, key)
         result: Result | None = results.get(full)
         if result is None:
-            with progress_card() as progress:
-                result = make(progress)
+            result = make(self.progress)
             results.put(full, result)
         return result
 
@@ -88,6 +87,7 @@ class Bench:
         chosen = tuple(rankers or self.rankers)
         # A method that waits for its model may be able to run by the next click.
         keys = tuple((ranker, ranker.unavailable()) for ranker in chosen)
+        self.collection.load(chosen, self.progress)  # together, so that a file is decoded once
         parts = [self.remembered(key, functools.partial(alone, key[0])) for key in keys]
         joined: Evaluation = self.remembered(keys, lambda _: functools.reduce(operator.or_, parts))
         show_failures(joined.failures)

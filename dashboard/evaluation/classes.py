@@ -78,7 +78,7 @@ def _matrix(scores: Scores, depth: int) -> None:
         cells = []
         for other, title in zip(found, titles, strict=True):
             share, right = shares.get((name, other), 0), name == other
-            text = f"{100 * share:.0f}" if share >= 0.005 else ""
+            text = f"{100 * share:.0f}" if share > 0.005 else ""
             hint = f"{share:.1%} of the results for {name} are {title}"
             depth_of_color = share if right else min(1, 2.5 * share)
             cells.append(shaded(text, depth_of_color, hint, "best" if right else "wrong"))

@@ -50,7 +50,8 @@ def draw(bench: Bench) -> Offer | None:
     source = current.origin(bench.collection)
     head = bench.remembered(("examples", source), lambda _: _head(result, source))
     heading(
-        "Where the original comes", "darker is more robust; the examples are of the present query"
+        "Where the original comes",
+        "a stronger colour is more robust; the examples are of the present query",
     )
     show_table("heats.changes", "Robustness", head, rows)
     return Offer(result)

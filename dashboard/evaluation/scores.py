@@ -4,7 +4,7 @@ import streamlit as st
 
 from cbir.evaluation.comparison import Difference, Evaluation
 from cbir.evaluation.metrics import RECALL_LEVELS, higher_is_better, metric_title
-from cbir.evaluation.significance import p_text
+from cbir.evaluation.significance import p_words
 from cbir.markup import Markup, tag
 from cbir.methods.base import Ranker
 from cbir.methods.registry import method_color
@@ -96,7 +96,7 @@ def _difference(test: Difference | None, higher: bool) -> Markup:
         ("level", "≈") if not test.significant else ("up", "▲") if better else ("down", "▼")
     )
     text = f"{sign} {test.mean:+.3f}".replace("-", "−")
-    return tag(f"td.{kind}", text, tag("small", f"p {p_text(test.p)}"))
+    return tag(f"td.{kind}", text, tag("small", p_words(test.p)))
 
 
 def _curves(evaluation: Evaluation) -> None:

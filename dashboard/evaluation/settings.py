@@ -38,9 +38,10 @@ def parameters_menu(rankers: Sequence[Ranker]) -> None:
             st.caption(markdown(f"{ranker.title} has no parameters."))
         with st.container(horizontal=True):
             if ranker.parameters():
-                hint = "Then change the copy, to compare two settings"
-                st.button("Duplicate", help=hint, on_click=put, args=(ranker, ranker))
+                st.button("Duplicate", on_click=put, args=(ranker, ranker))
             st.button("Remove", on_click=put)
+        if rankers.count(ranker) > 1:
+            st.caption("Change this copy, and both settings are evaluated.")
 
 
 def protocol_menu(bench: Bench) -> None:

@@ -37,26 +37,25 @@ def render() -> None:
     collection = current.collection(rankers)
     with best_place:
         best = _best(collection, view)
-    bench = Bench(collection, list(dict.fromkeys([*rankers, *best])), view)
-    with menus:
-        protocol_menu(bench)
+    # One card for all that follows: a card for each piece of work would shift what is below it.
     with progress_card() as progress:
-        collection.load(best, progress)
-
-    if reason := obstacle(collection):
-        section = "robustness"
-        with sections, controls.row():
-            st.markdown(f":material/label_off: {markdown(reason)}", width="stretch")
-    else:
+        bench = Bench(collection, list(dict.fromkeys([*rankers, *best])), view, progress)
+        with menus:
+            protocol_menu(bench)
         with sections:
-            section = controls.segments(
-                "Section", "section", {s: s.capitalize() for s in _SECTIONS}
-            )
-    with st.container(key=f"section-{section}", gap="small"), guard():
-        offer = importlib.import_module(f".{section}", evaluation.__name__).draw(bench)
-        if offer is not None:
-            with menus:
-                export_menu(offer)
+            section = _section(collection)
+        with st.container(key=f"section-{section}"), guard():
+            offer = importlib.import_module(f".{section}", evaluation.__name__).draw(bench)
+            if offer is not None:
+                with menus:
+                    export_menu(offer)
+
+
+def _section(collection: Collection) -> str:
+    if reason := obstacle(collection):
+        st.markdown(f":material/label_off: {markdown(reason)}")
+        return "robustness"
+    return controls.segments("Section", "section", {name: name.capitalize() for name in _SECTIONS})
 
 
 def _best(collection: Collection, view: state.View) -> list[Ranker]:

@@ -74,7 +74,7 @@ def test_other_names_are_untouched(name):
 def test_csv_and_json_hold_the_figures(mixed, tmp_path):
     result = evaluate(mixed, "mean_color")
     export(result, tmp_path)
-    with (tmp_path / "classes.csv").open(encoding="utf-8-sig", newline="") as file:
+    with (tmp_path / "evaluation-classes.csv").open(encoding="utf-8-sig", newline="") as file:
         by_class = {row["class"]: float(row["map"]) for row in csv.DictReader(file)}
     expected = result["mean_color"].by_class("map")
     assert list(by_class) == ["'007", "'=1+1", "blå <b>", "red cars"]
@@ -87,9 +87,9 @@ def test_csv_and_json_hold_the_figures(mixed, tmp_path):
 @pytest.mark.parametrize(
     ("options", "table"),
     [
-        ("--k 3 --seed 7", "queries.csv"),
-        ("--change mirror,hue:20 --seed 7", "ranks.csv"),
-        ("--learner winner --rounds 1 --user paper --seed 7", "feedback.csv"),
+        ("--k 3 --seed 7", "evaluation-queries.csv"),
+        ("--change mirror,hue:20 --seed 7", "robustness-ranks.csv"),
+        ("--learner winner --rounds 1 --user paper --seed 7", "feedback-summary.csv"),
     ],
 )
 def test_the_saved_command_repeats_the_run(mixed, tmp_path, options, table):

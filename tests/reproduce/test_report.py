@@ -59,8 +59,16 @@ def test_the_page_is_self_contained_and_names_stay_text(report):
 def test_its_figures_are_those_of_evaluate(report, folder):
     (table,) = report.chapters[0].sections[1].blocks
     assert isinstance(table, Table) and table.title == "Precision at 4"
-    expected = evaluate(folder, "primitives", ks=[4])["primitives"].by_class("p@4")
+    whole = cbir.Index(folder).build(())
+    labelled = whole.subset(np.flatnonzero(whole.class_numbers >= 0))
+    expected = evaluate(labelled, "primitives", ks=[4])["primitives"].by_class("p@4")
     assert {line.label: line.values[0] for line in table.lines[:-1]} == pytest.approx(expected)
+
+
+def test_the_large_database_has_the_distractors(report, folder):
+    table = report.chapters[0].sections[2].blocks[1]
+    expected = evaluate(folder, "water_filling")["water_filling"]["p@20"]
+    assert (len(table.lines), table.lines[1].values[0]) == (11, pytest.approx(expected))
 
 
 def test_absolute_figures_are_not_compared_on_other_pictures(report):
@@ -69,14 +77,14 @@ def test_absolute_figures_are_not_compared_on_other_pictures(report):
 
 
 def test_dataset_two_matches_a_plain_replay(folder):
-    collection = cbir.Index(folder).build(())
-    run = run_all(specimens.Specimen.of(collection, 0, silent))["II"][WDSCH]
+    specimen = specimens.Specimen.of(cbir.Index(folder).build(()), 0, silent)
+    collection, run = specimen.collection, run_all(specimen)["II"][WDSCH]
     angles, images = (0, 45, 90, 180, 270), range(len(collection))
     turned = [alter(collection.pixels(i), [("rotate", angle)]) for i in images for angle in angles]
     gallery = WDSCH.pack([WDSCH.extract(pixels) for pixels in turned])
-    labels = np.repeat([label or "" for label in collection.labels], 5)
+    labels = np.repeat(collection.labels, 5)
     expected = []
-    for query in np.flatnonzero(~np.isin(labels, ["", "alone"])):
+    for query in np.flatnonzero(labels != "alone"):
         top = np.argsort(WDSCH.distances(gallery[query], gallery), kind="stable")[:50]
         expected.append(np.mean(labels[top] == labels[query]))
     assert run.precision == pytest.approx(expected)

@@ -10,7 +10,7 @@ from cbir.evaluation.scores import score
 from cbir.reproduce import specimen as specimens
 from cbir.reproduce.document import Verdict
 from cbir.reproduce.rules import Contest
-from cbir.reproduce.shih_chen import small_database
+from cbir.reproduce.shih_chen import large_database, small_database
 from cbir.reproduce.shih_chen.methods import COLOR, PRIMITIVES
 from cbir.reproduce.shih_chen.off_center import scenes
 from cbir.reproduce.svg import ticks
@@ -39,7 +39,7 @@ def test_a_lead_within_chance_decides_nothing(lead, leads, unbeaten):
     values = {"ours": 0.5 + noise + lead, "rival": np.full(100, 0.5), "weak": np.zeros(100)}
     contest = Contest.of("ours", values, 0)
     assert (contest.leads, contest.unbeaten) == (leads, unbeaten)
-    assert f"ours {0.5 + lead:.3f}, rival 0.500" in contest.words("P")
+    assert f"{0.5 + lead:.3f} for ours and 0.500 for rival" in contest.words("P")
 
 
 @pytest.mark.parametrize(("quality", "verdict"), [(1, Verdict.HOLDS), (0, Verdict.FAILS)])
@@ -69,6 +69,21 @@ def test_published_precision_is_compared_only_on_the_wang_set(quality, names, ve
     assert claim.verdict == verdict and "85.6%" in claim.statement
 
 
+@pytest.mark.parametrize(
+    ("names", "count", "precision", "verdict"),
+    [
+        (["Airplanes", "eagles"], 17_695, 0.45, Verdict.HOLDS),
+        (["aeroplanes", "eagles"], 17_695, 0.3, Verdict.FAILS),
+        (["aeroplanes", "eagles"], 900, 0.9, Verdict.NOT_COMPARABLE),
+        (["buses", "eagles"], 17_695, 0.9, Verdict.NOT_COMPARABLE),
+    ],
+)
+def test_table_one_is_compared_only_on_such_a_database(names, count, precision, verdict):
+    judgements = Judgements(np.array([0, 0, 1, 1]), names, np.arange(4))
+    specimen = SimpleNamespace(collection=range(count), judgements=judgements, class_size=2)
+    assert large_database.published_precision(specimen, np.full(4, precision)).verdict == verdict
+
+
 def test_precision_without_a_querys_own_copies():
     classes, random = np.arange(3).repeat(40), np.random.default_rng(1)
     orders = [random.permutation(120) for _ in range(120)]
@@ -92,7 +107,7 @@ def test_a_large_dataset_is_sampled_without_emptying_its_classes(size):
     chosen = classes[specimens.chosen_images(classes, 0)]
     sizes = np.unique(chosen[chosen >= 0], return_counts=True)[1]
     assert sizes.sum() == specimens.MOST_LABELLED and sizes.min() >= min(size, 100)
-    assert (chosen < 0).sum() == specimens.MOST_DISTRACTORS
+    assert (chosen >= 0).all()
 
 
 @pytest.mark.parametrize(("low", "high"), [(0, 1), (0.612, 0.627), (0.5, 0.5), (0, 0), (0, 39)])

@@ -15,10 +15,16 @@ def chapter(specimen: Specimen) -> Chapter:
     specimen.collection.load(METHODS, specimen.progress)
     ks = sorted({specimen.depth, *large_database.TABLE_DEPTHS})
     scores, simulation = specimen.scores(TEN, ks), feedback.simulated(specimen, ks)
+    large = specimen.among_distractors()
+    in_large = (scores, simulation)
+    played = f"both are played by {specimen.description}"
+    if large is not specimen:
+        in_large = (large.scores(TEN, ks), feedback.simulated(large, ks))
+        played = f"they are {specimen.description}, and {large.description}"
     differences = [
         "The paper's small database has 1,300 Corel photos in 13 classes of 100; its large one has "
-        f"400 aeroplanes and 100 eagles among 17,695. Here both are played by "
-        f"{specimen.description}. So orders of merit can be compared, and absolute figures cannot.",
+        f"400 aeroplanes and 100 eagles among 17,695. Here {played}. On other pictures than the "
+        "paper's, orders of merit can be compared, and absolute figures cannot.",
         "The paper does not say whether a query counts among its own results. Here it does not.",
         "Scalable colour compares its 256 bins, as in the paper. Water-filling and wavelet moments "
         "are run here; the paper quotes their figures from other work, on other photos.",
@@ -31,8 +37,8 @@ def chapter(specimen: Specimen) -> Chapter:
     sections = [
         small_database.precision_curves(specimen, scores),
         small_database.precision_by_class(specimen, scores),
-        large_database.table_one(specimen, scores, simulation),
-        large_database.rare_classes(specimen),
+        large_database.table_one(large, *in_large),
+        large_database.rare_classes(large),
         feedback.feedback(specimen, scores, simulation),
         off_center(specimen),
         settings(specimen),

@@ -53,8 +53,10 @@ def feedback(specimen: Specimen, scores: Mapping[Ranker, Scores], found: Simulat
     metric, seed = f"p@{specimen.depth}", specimen.seed
     before, winner = found.of("winner", metric).T
     proportional = found.of("proportional", metric)[:, 1]
-    improves = Contest.of("after", {"after": winner, "before": before}, seed)
-    alone = Contest.of("winner", {"winner": winner, "proportional weights": proportional}, seed)
+    improves = Contest.of("the second list", {"the second list": winner, "the first": before}, seed)
+    alone = Contest.of(
+        "the winner", {"the winner": winner, "proportional weights": proportional}, seed
+    )
     claims = [
         Claim(
             "feedback_improves",

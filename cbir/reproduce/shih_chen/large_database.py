@@ -1,6 +1,7 @@
 """Table 1 and Figure 5: a few labelled classes among unlabelled distractors."""
 
 import functools
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -9,12 +10,12 @@ import numpy as np
 from cbir.arrays import Array
 from cbir.evaluation.comparison import score_ranker
 from cbir.evaluation.judgements import Judgements, sample
-from cbir.evaluation.scores import Scores, score
+from cbir.evaluation.scores import Scores, class_means, score
 from cbir.evaluation.simulation import Simulation
 from cbir.methods.base import Ranker
 from cbir.methods.registry import method_color
 from cbir.reproduce.document import Claim, Column, Line, Section, Table, Verdict
-from cbir.reproduce.rules import LEADS, Contest, listing
+from cbir.reproduce.rules import LEADS, TOLERANCE, WITHIN_TOLERANCE, Contest, listing
 from cbir.reproduce.shih_chen.feedback import FEEDBACK, search_with_feedback
 from cbir.reproduce.shih_chen.methods import COLOR, NAMES, PRIMITIVES, SEVEN, TEN, TEXTURE
 from cbir.reproduce.specimen import Specimen
@@ -22,6 +23,7 @@ from cbir.reproduce.specimen import Specimen
 TABLE_DEPTHS = (20, 80)
 PAPERS_PICTURES = 17_695
 PAPERS_SHARE = 400 / PAPERS_PICTURES
+_PAPERS_CLASSES = ("(?i)(aero|air)planes?", "(?i)eagles?")
 _MOST_RARE_CLASSES = 20
 _FEWEST_OF_A_RARE_CLASS = 4
 
@@ -81,7 +83,7 @@ def table_one(specimen: Specimen, scores: Mapping[Ranker, Scores], found: Simula
     claims = [
         _beats_texture(specimen, values),
         _approaches_the_best(values.mean(axis=2)),
-        _published_precision(specimen, values.mean(axis=2)),
+        published_precision(specimen, values[0, 0]),
     ]
     return Section("All ten methods, among distractors", [text, table], claims)
 
@@ -145,7 +147,9 @@ def _beats_texture(specimen: Specimen, values: Array) -> Claim:
         "beats_texture",
         f"Primitives are superior to {listing(name.lower() for name in names[1:])}.",
         "Table 1",
-        " ".join(c.words(f"P@{k}") for c, k in zip(contests, TABLE_DEPTHS, strict=True)),
+        " ".join(
+            c.words(f"P@{k}", placed=False) for c, k in zip(contests, TABLE_DEPTHS, strict=True)
+        ),
         LEADS,
         Verdict.of(all(contest.leads for contest in contests) if _fits(specimen) else None),
     )
@@ -166,17 +170,23 @@ def _approaches_the_best(means: Array) -> Claim:
     )
 
 
-def _published_precision(specimen: Specimen, means: Array) -> Claim:
-    share = specimen.class_size / len(specimen.collection)
+def published_precision(specimen: Specimen, at_20: Array) -> Claim:
+    """Table 1's own figures for primitives, against ours for each query."""
+    by_class = class_means(specimen.judgements, at_20)
+    ours = [
+        mean for name in _PAPERS_CLASSES for n, mean in by_class.items() if re.fullmatch(name, n)
+    ]
+    count, theirs = len(specimen.collection), _PUBLISHED[0, ::2]
+    comparable = len(ours) == len(theirs) and count >= 0.9 * PAPERS_PICTURES
     return Claim(
         "table_one_figures",
-        f"Primitives reach P@20 of {_PUBLISHED[0, 0]} for aeroplanes and {_PUBLISHED[0, 2]} for "
-        f"eagles among {PAPERS_PICTURES:,} Corel photos.",
+        f"Primitives reach P@20 of {theirs[0]} for aeroplanes and {theirs[1]} for eagles among "
+        f"{PAPERS_PICTURES:,} Corel photos.",
         "Table 1",
-        f"P@20 is {means[0, 0]:.3f} among {len(specimen.collection):,} pictures, of which a class "
-        f"is {share:.1%}; the paper's are {PAPERS_SHARE:.1%} and {PAPERS_SHARE / 4:.1%}.",
-        "Precision depends on the pictures, and the paper does not list which it used.",
-        Verdict.NOT_COMPARABLE,
+        f"P@20 is {listing(f'{mean:.3f}' for mean in (ours if comparable else [at_20.mean()]))} "
+        f"among {count:,} pictures, of which a class is {specimen.class_size / count:.1%}.",
+        f"Holds, on those two classes among about as many pictures, {WITHIN_TOLERANCE}.",
+        Verdict.of(bool((theirs - TOLERANCE <= ours).all()) if comparable else None),
     )
 
 

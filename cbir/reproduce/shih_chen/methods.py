@@ -15,4 +15,4 @@ COLOR: tuple[Ranker, ...] = (*SEVEN[:2], registry.method("color_set"), *SEVEN[2:
 TEN = (PRIMITIVES, *TEXTURE, *COLOR[1:])
 """In the order of Table 1."""
 
-NAMES = {ranker: ranker.title for ranker in (*TEN, FUZZY_REGIONS)} | {PRIMITIVES: "Primitives"}
+NAMES = {ranker: ranker.title for ranker in (*TEN, FUZZY_REGIONS)}

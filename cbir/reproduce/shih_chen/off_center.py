@@ -78,7 +78,7 @@ def off_center(specimen: Specimen) -> Section:
             found.append(result)
             specimen.progress("Moving objects off centre", len(found), len(trials))
     ranks = dict(zip(_METHODS, np.stack(found, axis=1), strict=True))  # trials × places
-    image, background, corner = trials[0]
+    image, background, corner = max(trials[:8], key=lambda t: collection.pixels(t[0]).shape[1])
     example = scenes(collection.pixels(image), collection.pixels(background), corner)
     pictures = {"The query": collection.pixels(image), **dict(zip(PLACES, example, strict=True))}
     text = (
@@ -118,7 +118,7 @@ def _claims(specimen: Specimen, ranks: dict[Ranker, Array]) -> list[Claim]:
             "off_center",
             "Primitives are best at finding an object whatever its position and size.",
             "Figure 6",
-            contest.words(f"Scenes with a moved object in the top {specimen.depth}", ".0%"),
+            contest.words(f"The share of moved objects in the top {specimen.depth}", ".0%"),
             LEADS,
             Verdict.of(contest.leads),
         ),

@@ -12,26 +12,26 @@ from cbir.reproduce.specimen import Specimen
 _with = PRIMITIVES.with_settings
 _WEIGHTS = ((0.1, 1, 1), (0.2, 1, 1), (0.4, 1, 1), (0.7, 1, 1), (1, 1, 1), (0.4, 2, 1), (0.4, 1, 2))
 
-# key: (the claim, the axis, the method at each setting)
+# key: (the claim, a setting's name, the method at each setting)
 TRIED: Mapping[str, tuple[str, str, Mapping[str, Ranker]]] = {
     "blocks": (
         "100 blocks give the best results.",
-        "Blocks",
+        "{} blocks",
         {str(side * side): _with(blocks=side) for side in (4, 6, 8, 10, 12, 16)},
     ),
     "moments": (
         "Four moments give the best results.",
-        "Moments",
+        "{} moments",
         {str(count): _with(moments=count) for count in range(1, 7)},
     ),
     "weights": (
         "The weights 0.4, 1 and 1 for Y, I and Q give the best results.",
-        "Weights",
+        "weights {}",
         {f"{y:g}/{i}/{q}": _with(y_weight=y, i_weight=i, q_weight=q) for y, i, q in _WEIGHTS},
     ),
     "radius": (
         "A cluster radius of 15 gives the best results.",
-        "Radius",
+        "radius {}",
         {str(radius): _with(radius=radius) for radius in (5, 10, 15, 20, 30, 45)},
     ),
 }
@@ -42,9 +42,10 @@ def settings(specimen: Specimen) -> Section:
     """Each setting varied alone."""
     metric, scores = f"p@{specimen.depth}", specimen.scores(VARIANTS, [specimen.depth])
     charts, claims = [], []
-    for key, (statement, axis, tried) in TRIED.items():
+    for key, (statement, naming, tried) in TRIED.items():
+        axis = key.capitalize()
         ringed = list(tried.values()).index(PRIMITIVES)
-        values = {f"{axis.lower()} {text}": scores[r].of(metric) for text, r in tried.items()}
+        values = {naming.format(text): scores[r].of(metric) for text, r in tried.items()}
         contest = Contest.of(list(values)[ringed], values, specimen.seed)
         ours, verdict = contest.words(metric.upper()), Verdict.of(contest.unbeaten)
         claims.append(Claim(f"best_{key}", statement, "section 4.1", ours, UNBEATEN, verdict))

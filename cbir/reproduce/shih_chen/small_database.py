@@ -30,7 +30,11 @@ def precision_curves(specimen: Specimen, scores: Mapping[Ranker, Scores]) -> Sec
         Verdict.of(contest.leads),
     )
     by_depth = Chart(
-        "Precision curves", "Results", "Precision", depths, method_lines(NAMES, curves)
+        "Precision against the number of results",
+        "Results",
+        "Precision",
+        depths,
+        method_lines(NAMES, curves),
     )
     charts = Charts([by_depth, recall_chart("Precision against recall", NAMES, compared)])
     return Section("Precision curves", [charts], [claim])

@@ -5,7 +5,7 @@ from cbir.errors import CbirError
 from cbir.evaluation.robustness import measure_robustness
 from cbir.reproduce.curves import method_lines
 from cbir.reproduce.document import Claim, Column, Pictures, Section, Table, Verdict
-from cbir.reproduce.rules import Contest
+from cbir.reproduce.rules import Contest, listing
 from cbir.reproduce.specimen import PAPERS_DEPTH, Specimen
 from cbir.reproduce.xie.datasets import DATASETS, ROTATIONS, SHRINKINGS, Runs
 from cbir.reproduce.xie.methods import METHODS, NAMES, WDSCH
@@ -81,9 +81,8 @@ def robustness(specimen: Specimen) -> Section:
             f"robust_to_{kind}",
             f"WDSCH is robust to {kind}.",
             where,
-            "The original comes first for "
-            + ", ".join(f"{first[WDSCH][change]:.0%} at {_amount(change)}" for change in listed)
-            + ".",
+            f"At {listing(map(_amount, listed))}, the original comes first for "
+            f"{listing(f'{first[WDSCH][change]:.0%}' for change in listed)} of the pictures.",
             f"Holds if the original comes first for {_ROBUST:.0%} of the pictures in each case.",
             Verdict.of(all(first[WDSCH][change] >= _ROBUST for change in listed)),
         )
@@ -101,9 +100,10 @@ def robustness(specimen: Specimen) -> Section:
         for change in ("", "rotate:45", "rotate:180", "translate:20")
     }
     table = Table("How often the original comes first", "Method", columns, lines, shaded=True)
-    text = f"{measured.protocol} Scaling is to a share of each side; translation, of the width."
+    text = f"{measured.protocol} A translation is a share of the width."
     return Section("Rotation, scaling and translation", [text, Pictures(pictures), table], claims)
 
 
 def _amount(change: str) -> str:
-    return describe_alterations(change).split()[-1]
+    amount = describe_alterations(change).split()[-1]
+    return f"{int(amount[:-1]) / 100:g}×" if change in SHRINKINGS else amount

@@ -10,7 +10,7 @@ from cbir.evaluation.scores import class_means
 from cbir.methods.base import Ranker
 from cbir.reproduce.curves import method_lines, recall_chart
 from cbir.reproduce.document import Charts, Claim, Column, Line, Section, Table, Verdict
-from cbir.reproduce.rules import LEADS, UNBEATEN, Contest
+from cbir.reproduce.rules import LEADS, TOLERANCE, UNBEATEN, WITHIN_TOLERANCE, Contest
 from cbir.reproduce.specimen import PAPERS_CLASS_SIZE, PAPERS_DEPTH, Specimen
 from cbir.reproduce.xie.datasets import DATASETS, Run, Runs
 from cbir.reproduce.xie.methods import (
@@ -24,8 +24,8 @@ from cbir.reproduce.xie.methods import (
     WDSCH,
 )
 
-_TOLERANCE = 0.05
 _FEWEST_WANG_CLASSES = 8
+_MISSING_PICTURES = 5
 _CONTENTS = {"I": "the pictures", "II": "with rotations", "III": "with shrunken copies"}
 # title: (style, a run's value for each query)
 _MEASURES: dict[str, tuple[str, Callable[[Run], Array]]] = {
@@ -38,10 +38,9 @@ _MEASURES: dict[str, tuple[str, Callable[[Run], Array]]] = {
 def is_wang(specimen: Specimen) -> bool:
     """Whether the classes are, by name and size, at least eight of the paper's ten."""
     classes = specimen.collection.classes
-    return (
-        len(classes) >= _FEWEST_WANG_CLASSES
-        and not specimen.judgements.distractors
-        and all(n.lower() in PUBLISHED_ARP and s == PAPERS_CLASS_SIZE for n, s in classes.items())
+    return len(classes) >= _FEWEST_WANG_CLASSES and all(
+        name.lower() in PUBLISHED_ARP and abs(size - PAPERS_CLASS_SIZE) <= _MISSING_PICTURES
+        for name, size in classes.items()
     )
 
 
@@ -64,7 +63,7 @@ def by_class(specimen: Specimen, runs: Runs, dataset: str) -> Section:
     holds = None
     if is_wang(specimen):
         expected = float(np.mean([published[name.lower()] for name in rows]))
-        holds = ours >= expected - _TOLERANCE
+        holds = ours >= expected - TOLERANCE
         words += f" For these {len(rows)} classes the paper gives {expected:.1%}."
         columns.append(Column("ARP", "Paper, 12 × 12", ".1%", best="", quoted=True))
         rows = {name: [*row, published[name.lower()]] for name, row in rows.items()}
@@ -76,7 +75,7 @@ def by_class(specimen: Specimen, runs: Runs, dataset: str) -> Section:
         f"On dataset {dataset}, WDSCH at 12 × 12 reaches an ARP of {claimed:.1%}.",
         f"Table {number + 1}",
         words,
-        f"Holds, on the Wang set, if ours is no more than {100 * _TOLERANCE:.0f} points lower.",
+        f"Holds, on the Wang set, {WITHIN_TOLERANCE}.",
         Verdict.of(holds),
     )
     lines = [*(Line(*item) for item in rows.items()), Line("All queries", total, strong=True)]
@@ -119,8 +118,8 @@ def against_rivals(specimen: Specimen, runs: Runs) -> Section:
             "fastest",
             "WDSCH is the fastest of the three methods.",
             "Table 4",
-            ", ".join(f"{name} {ms:.1f} ms" for name, ms in times.items())
-            + " to extract a query and search, in this implementation.",
+            ", ".join(f"{ms:.1f} ms for {name}" for name, ms in times.items())
+            + ", to extract a query and search, in this implementation.",
             "Holds if its mean processor time is the lowest.",
             Verdict.of(min(times, key=times.__getitem__) == NAMES[WDSCH]),
         ),
