@@ -2,17 +2,14 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.kernels import kernel
-from cbir.methods.color_views import colored_terms
 from cbir.methods.dct import block_dct
-from cbir.methods.gallery import Statistics
 from cbir.methods.illustrated import Illustrated
-from cbir.methods.panels import Bars, Explanation, HeatMap, Panel, Picture
+from cbir.methods.panels import Bars, HeatMap, Panel, Picture
 from cbir.methods.parameters import param
 from cbir.methods.planes import YCBCR_COLORS, YCBCR_NAMES, ycbcr_planes
 from cbir.methods.subbands import (
@@ -110,15 +107,8 @@ class Dseh(Illustrated):
             ),
         ]
 
-    def explain(
-        self, query: Pixels, match: Pixels, statistics: Statistics | None = None
-    ) -> Explanation:
-        """With one term for each of the thirty histograms: single bins say little."""
-        gaps, _ = self.terms(self.extract(query), self.extract(match), statistics)
-        labels = list(map(" ".join, itertools.product(YCBCR_NAMES, SUBBAND_NAMES)))
-        colors = YCBCR_COLORS.repeat(len(SUBBAND_NAMES), axis=0)
-        terms = colored_terms(labels, gaps.reshape(len(labels), -1).sum(axis=1), colors)
-        return replace(super().explain(query, match, statistics), terms=terms)
+    def term_of(self, component: str) -> str:
+        return component.partition(":")[0]
 
     def _bin_names(self) -> list[str]:
         edges = np.linspace(0, _TOP_LEVEL, self.bins + 1).round(1)

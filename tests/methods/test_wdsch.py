@@ -130,6 +130,14 @@ def test_signed_weights_that_cancel_give_a_finite_distance():
     assert method.terms(cancelled, other, None)[0].sum() == pytest.approx(distance)
 
 
+def test_terms_are_runs_of_ten_bins():
+    method = Wdsch(bins=14)
+    lacking = np.maximum(method.extract(PHOTO) - method.extract(OTHER), 0)
+    terms = {term.label: term.value for term in method.explain(PHOTO, OTHER).terms}
+    assert sorted(terms) == [f"{c} bins {run}" for c in "HSV" for run in ("11–14", "1–10")]
+    assert terms["V bins 1–10"] == pytest.approx(lacking[28:38].sum(), abs=1e-6)
+
+
 def test_the_view_draws_the_block_that_was_chosen():
     method, block = Wdsch(blocks=4), 6
     panels = {panel.title: panel for panel in method.show(PHOTO, block)}

@@ -68,7 +68,7 @@ def _flood(canals: Array, width: int, starts: Array, arrivals: Array, pieces: Ar
             )
             degree = 0
             for there, is_open in ways:
-                degree += is_open
+                degree += int(is_open)
                 if is_open and not arrivals[there]:
                     arrivals[there] = arrivals[here] + 1
                     queue[tail] = there

@@ -16,6 +16,7 @@ from cbir.methods.parameters import Value, param
 from cbir.methods.sampling import at_least
 from cbir.methods.wdsch import stages, view
 
+_BINS_IN_A_TERM = 10
 _LEAST_SUM = 1e-6  # signed weights can cancel, and equation 14 divides by what is left
 
 
@@ -121,6 +122,11 @@ class Wdsch(Illustrated):
 
     def components(self, length: int) -> tuple[Sequence[str], Array]:
         return view.components(self.bins)
+
+    def term_of(self, component: str) -> str:
+        channel, _, number = component.split()
+        first = (int(number) - 1) // _BINS_IN_A_TERM * _BINS_IN_A_TERM
+        return f"{channel} bins {first + 1}–{min(first + _BINS_IN_A_TERM, self.bins)}"
 
     def impression(self, pixels: Pixels) -> Picture:
         return Picture(title="The difference image", pixels=view.brightened(self.trace(pixels)))
