@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from cbir.arrays import Pixels
 from cbir.errors import MethodError
@@ -15,6 +16,7 @@ from cbir.methods.panels import Explanation, Panel, Picture
 
 STATISTICS_SAMPLE = 32
 """How many pictures stand in for a collection that is not indexed at the settings in hand."""
+_MOST_PARTS_PICTURED = 3
 
 
 def panels_of(
@@ -24,20 +26,20 @@ def panels_of(
     if isinstance(ranker, Method):
         with blaming(ranker, name):
             panels = list(ranker.show(pixels.copy(), focus))
-            if not all(isinstance(panel, Panel) for panel in panels):
+            if not panels or not all(isinstance(panel, Panel) for panel in panels):
                 raise MethodError("show must return a list of panels")
         return panels
-    span = 3 if len(ranker.parts) > 5 else 4
+    shown = {part: panels_of(part, pixels, name=name) for part in ranker.parts}
+    features = {
+        part: next((panel for panel in own if panel.feature is not None), own[-1])
+        for part, own in shown.items()
+    }
     caption = f"{ranker.title} has no feature of its own: it combines those that follow."
-    panels = [Picture(title="Picture", pixels=pixels, caption=caption, span=span)]
-    for part in ranker.parts:
-        shown = panels_of(part, pixels, name=name)
-        feature = next((panel for panel in shown if panel.feature is not None), shown[-1])
-        # Each method numbers its own items, so none can be picked here.
-        unpicked = {"pickable": False, "focus": None} if hasattr(feature, "pickable") else {}
-        changes = {"title": part.label, "caption": feature.title, "section": "", **unpicked}
-        panels.append(replace(feature, span=span, **changes))  # type: ignore[arg-type]
-    return panels
+    panels = [Picture(title="Picture", pixels=pixels, caption=caption, span=3)]
+    if len(shown) > _MOST_PARTS_PICTURED:
+        return panels + [_as_part(panel, part, 3) for part, panel in features.items()]
+    panels += [_as_part(own[0], part, 3) for part, own in shown.items()]
+    return panels + [_as_part(panel, part, 4) for part, panel in features.items()]
 
 
 def explain_now(query: Query, ranker: Ranker, match: int) -> Explanation | None:
@@ -82,3 +84,11 @@ def _sampled_statistics(collection: Collection, method: Method) -> Statistics:
             features.append(checked_feature(method, pixels))
     with blaming(method, "the collection"):
         return method.pack(features).statistics
+
+
+def _as_part(panel: Panel, part: Method, span: int) -> Panel:
+    # Each method numbers its own items, so none can be picked among a fusion's panels.
+    unpicked: dict[str, Any] = {"pickable": False, "focus": None}
+    changes = {name: value for name, value in unpicked.items() if hasattr(panel, name)}
+    caption = f"{panel.title}."
+    return replace(panel, title=part.label, caption=caption, section="", span=span, **changes)

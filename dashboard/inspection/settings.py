@@ -25,7 +25,7 @@ def settings_panel(
         key="inspect",
         on_change=lambda other: state.update(inspect=other.spec, match=match, focus=None),
     )
-    _apply_button(collection, ranker, chosen)
+    _apply_button(collection, ranker, chosen, match)
     with st.container(key="inspect-parameters", gap="xsmall"):
         parameter_widgets(
             ranker, "inspect", lambda draft: state.update(inspect=draft.spec, match=match)
@@ -50,7 +50,9 @@ def just_applied() -> list[Ranker]:
     return list(st.session_state.pop("just-applied", ()))
 
 
-def _apply_button(collection: Collection, ranker: Ranker, chosen: Sequence[Ranker]) -> None:
+def _apply_button(
+    collection: Collection, ranker: Ranker, chosen: Sequence[Ranker], match: str | None
+) -> None:
     if ranker in chosen:
         st.session_state["drafted-from"] = ranker
     indexed = collection.is_indexed(ranker)
@@ -63,12 +65,13 @@ def _apply_button(collection: Collection, ranker: Ranker, chosen: Sequence[Ranke
         icon=":material/check:" if applied else None,
         width="stretch",
         disabled=applied or bool(collection.failure(ranker)),
-        on_click=guarded_callback(lambda: _apply(ranker, chosen)),
+        on_click=guarded_callback(lambda: _apply(ranker, chosen, match)),
     )
 
 
-def _apply(ranker: Ranker, chosen: Sequence[Ranker]) -> None:
+def _apply(ranker: Ranker, chosen: Sequence[Ranker], match: str | None) -> None:
     st.session_state["just-applied"] = [ranker]
+    state.update(inspect=ranker.spec, match=match)
     # A method may be chosen twice: a draft replaces the settings that it started from.
     kin = (st.session_state.get("drafted-from"), *chosen)
     replaced = next((one for one in kin if one in chosen and one.name == ranker.name), None)
@@ -76,7 +79,7 @@ def _apply(ranker: Ranker, chosen: Sequence[Ranker]) -> None:
         state.update(best=ranker.spec)
     else:
         rankers = [*(ranker if other == replaced else other for other in chosen), ranker]
-        state.update(methods=[other.spec for other in dict.fromkeys(rankers)], inspect=ranker.spec)
+        state.update(methods=[other.spec for other in dict.fromkeys(rankers)])
 
 
 def _best_row() -> Ranker | None:

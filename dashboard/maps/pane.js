@@ -34,7 +34,7 @@ export function newPane(scene, map, pose, size, shared) {
     painted = paintMap(lower, scene, map, camera, shared.selected, size);
     paintPointer();
     canvas.dataset.zoom = pose.zoom.toFixed(2);
-    canvas.spots = Object.fromEntries(scene.paths.map((path, place) => [path, painted.spots[place]]));
+    canvas.spotOf = (path) => painted.spots[scene.paths.indexOf(path)];
   }
 
   function paintSoon() {

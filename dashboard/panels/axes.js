@@ -5,7 +5,7 @@ import { figure, ticks } from "../drawing/numbers.js";
 export function plotFrame(pen, panel, view, [low, high], { top = 8, bottom = 20, mirrored } = {}) {
   if (high === low) high = low + 1;
   const height = view.height - top - bottom - (panel.x_title ? 16 : 0);
-  const levels = ticks(low, high, height / 45);
+  const levels = ticks(low, high, height / 32);
   const names = levels.map((level) => figure(mirrored ? Math.abs(level) : level));
   const x = Math.ceil(Math.max(...names.map((name) => textWidth(pen, name)), 0)) + (panel.y_title ? 25 : 8);
   const box = { x, y: top, width: view.width - x - 4, height };

@@ -7,15 +7,15 @@ const KEY_HEIGHT = 7;
 export function bars(panel, pen, view) {
   const { values, opposite, colors, labels, names } = panel;
   const count = values.length;
-  const [low, high] = extent([0, ...values, ...(opposite ?? [])]);
+  const [low, high] = shownRange(values, opposite);
   // Hung below the axis, a negative value would pass for a positive one of the other set.
-  const mirrored = opposite && low >= 0;
+  const mirrored = opposite && low >= 0 && count > 24;
   const paired = opposite && !mirrored;
   const marks = Object.entries(panel.marks);
   const keyed = colors && count > 16;
   const naming = barNames(pen, labels, count, (view.width - 50) / count);
   const frame = plotFrame(pen, panel, view, [mirrored ? -(high || 1) : low, mirrored ? high || 1 : high], {
-    top: marks.length ? 30 : paired ? 22 : 8,
+    top: marks.length ? 30 : opposite ? 22 : 8,
     bottom: naming.height + (keyed ? KEY_HEIGHT + 3 : 0),
     mirrored,
   });
@@ -28,10 +28,11 @@ export function bars(panel, pen, view) {
 
   function paintBar(x, width, value, color, alpha) {
     if (!value) return;
+    value = mirrored ? value : clamp(value, low, high);
     const length = Math.max(Math.abs(toY(value) - toY(0)), 1);
     const shape = rectangle(x, value > 0 ? toY(0) - length : toY(0), width, length, width > 8 ? 2 : 0);
     // The edge keeps a white bar visible on a light page, and a black one on a dark page.
-    if (colors) stroke(pen, shape, pen.theme.ink, 1, width > 2.5 ? 0.4 : 0.2);
+    if (colors) stroke(pen, shape, pen.theme.ink, 1, (width > 2.5 ? 0.4 : 0.2) * alpha);
     fill(pen, shape, color, alpha);
   }
 
@@ -40,20 +41,24 @@ export function bars(panel, pen, view) {
       const x = toX(bar) - thickness / 2;
       paintBar(x, paired ? thickness / 2 : thickness, values[bar], colorOf(bar), 1);
       if (mirrored) paintBar(x, thickness, -opposite[bar], colorOf(bar), colors ? 1 : 0.55);
-      if (paired) paintBar(toX(bar), thickness / 2, opposite[bar], pen.theme.ink, 0.45);
+      if (paired) paintBar(toX(bar), thickness / 2, opposite[bar], colorOf(bar), 0.42);
       if (keyed) fill(pen, rectangle(toX(bar) - slot / 2, floor + 3, slot + 0.5, KEY_HEIGHT), colorOf(bar));
     }
   }
 
-  function paintSetNames() {
-    const right = box.x + box.width;
-    const style = { align: "right", bold: true, alpha: 0.85 };
-    if (mirrored) {
-      write(pen, `▲ ${names[0]}`, right, box.y + 7, style);
-      write(pen, `▼ ${names[1]}`, right, floor - 7, style);
-    } else {
-      write(pen, `${names[0]} on the left, ${names[1]} in grey on the right`, right, 8, { align: "right" });
+  function paintCuts() {
+    for (const edge of [high, low]) {
+      const cut = upTo(count).filter((bar) => [values, opposite ?? []].some((set) => set[bar] / edge > 1 && edge));
+      if (!cut.length) continue;
+      const text = `${edge > 0 ? "↑" : "↓"} cut off: ${cut.map((bar) => figure(values[bar], 3)).join(", ")}`;
+      const x = Math.min(toX(cut.at(-1)) + 6, box.x + box.width - textWidth(pen, text));
+      write(pen, text, x, toY(edge) + (edge > 0 ? 6 : -6), { align: "left", alpha: 0.9 });
     }
+  }
+
+  function paintSetNames() {
+    const text = mirrored ? `▲ ${names[0]}   ▼ ${names[1]}` : `${names[0]}: solid, left · ${names[1]}: pale, right`;
+    write(pen, text, view.width - 4, 7, { align: "right", alpha: 0.85, width: view.width - 4 });
   }
 
   function paintMarks() {
@@ -88,13 +93,25 @@ export function bars(panel, pen, view) {
       paintBars();
       naming.paint(view, toX, slot, floor + (keyed ? KEY_HEIGHT + 3 : 0) + 11);
       paintMarks();
+      paintCuts();
       if (opposite) paintSetNames();
     },
   };
 }
 
+// Among many signed coefficients, the first few can be so large that the rest would vanish.
+function shownRange(values, opposite) {
+  const [low, high] = extent([0, ...values, ...(opposite ?? [])]);
+  if (low >= 0 || values.length < 32) return [low, high];
+  const sizes = values.map((value, bar) => Math.max(Math.abs(value), Math.abs(opposite?.[bar] ?? 0)));
+  const limit = 1.25 * sizes.sort((a, b) => b - a)[3];
+  return limit && sizes[0] > 3 * limit ? [Math.max(low, -limit), Math.min(high, limit)] : [low, high];
+}
+
 // Each bar's name upright if that fits, else slanted; among many bars, only some are named.
-function barNames(pen, labels, count, room) {
+function barNames(pen, fullLabels, count, room) {
+  const numbered = fullLabels.map((label) => /^(\S+) (\d+)$/.exec(label));
+  const labels = numbered.every((found) => found && found[1] === numbered[0][1]) ? numbered.map((found) => found[2]) : fullLabels;
   if (labels.length === count && count <= 40) {
     const lines = labels.map((label) => wrapped(pen, label, room - 4));
     const depth = Math.max(...lines.map((own) => own.length));
@@ -103,9 +120,9 @@ function barNames(pen, labels, count, room) {
         lines.forEach((own, bar) => own.forEach((line, row) => write(pen, line, toX(bar), y + 13 * row)));
       return { height: 7 + 13 * depth, paint };
     }
-    const width = Math.min(Math.max(...labels.map((label) => textWidth(pen, label))), 84);
-    if (room >= 15) {
-      const style = { align: "right", turn: -0.7, width, size: 11 };
+    const width = Math.max(...labels.map((label) => textWidth(pen, label)));
+    if (room >= 15 && width <= 110) {
+      const style = { align: "right", turn: -0.7, size: 11 };
       const paint = (view, toX, slot, y) => labels.forEach((label, bar) => write(pen, label, toX(bar) + 3, y - 3, style));
       return { height: 14 + 0.62 * width, paint };
     }

@@ -14,7 +14,7 @@ export function heatMap(panel, pen, view) {
   if (low < 0) [low, high] = [-Math.max(-low, high), Math.max(-low, high)];
   const shadeOf = (value) => shade(stops, (value - low) / (high - low || 1));
 
-  const left = Math.min(Math.max(0, ...rowNames.map((name) => textWidth(pen, name) + 8)), view.width / 3);
+  const left = Math.min(Math.max(0, ...rowNames.map((name) => textWidth(pen, name) + 8)), 0.4 * view.width);
   const top = columnNames.length ? 16 : 0;
   let [cellWidth, cellHeight] = [(view.width - left) / columns, (view.height - top - SCALE_HEIGHT) / rows];
   if (rows === columns && !panel.annotated) cellWidth = cellHeight = Math.min(cellWidth, cellHeight);
@@ -62,9 +62,11 @@ export function heatMap(panel, pen, view) {
         if (row % Math.ceil(13 / cellHeight)) return;
         write(pen, name, box.x - 6, top + (row + 0.5) * cellHeight, { align: "right", width: left - 6 });
       });
-      const every = Math.ceil(18 / cellWidth);
+      const every = Math.ceil(Math.min(Math.max(0, ...columnNames.map((name) => textWidth(pen, name) + 6)), 110) / cellWidth);
       columnNames.forEach((name, column) => {
-        if (column % every === 0) write(pen, name, box.x + (column + 0.5) * cellWidth, 7, { width: cellWidth * every });
+        if (column % every) return;
+        const x = box.x + (column + (every > 1 ? 0 : 0.5)) * cellWidth;
+        write(pen, name, x, 7, { align: every > 1 ? "left" : "center", width: Math.min(cellWidth * every, view.width - x + (every > 1 ? 0 : cellWidth)) });
       });
       paintScale();
       if (lit !== null && lit < cells.length) outline(pen, rectangle(...corner(lit), cellWidth, cellHeight, 2));

@@ -35,7 +35,7 @@ class Standings(Panel):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Filmstrip(Panel):
-    """Results in rank order; a click chooses a path. A ``caption`` says whose they are, if stale."""
+    """Results in rank order; a click chooses a path. If stale, ``caption`` says why."""
 
     frames: Sequence[Mapping[str, Any]]
 

@@ -1,4 +1,4 @@
-import { circle, fill, fitted, outline, rectangle, stroke, within, write } from "../drawing/canvas.js";
+import { circle, fill, fitted, outline, rectangle, stroke, textWidth, within, write } from "../drawing/canvas.js";
 import { clamp, extent, figure, least, percent, sum, upTo } from "../drawing/numbers.js";
 import { pictureHeight } from "./pictures.js";
 import { regionsOver } from "./regions.js";
@@ -27,9 +27,11 @@ export function matches(panel, pen, view) {
   const colorOf = (pair, side) => overlays[side].colors?.[pairs[pair][side]] ?? view.accent;
   const items = upTo(pairs.length).sort((a, b) => Math.abs(costs[b]) - Math.abs(costs[a]));
   const largest = extent(costs.map(Math.abs))[1] || 1;
-  const strip = { x: 46, y: view.height - STRIP_HEIGHT + 10, width: view.width - 46, height: STRIP_HEIGHT - 10 };
+  const indent = clamp(textWidth(pen, panel.cost_title) + 8, 44, 100);
+  const strip = { x: indent, y: view.height - STRIP_HEIGHT + 10, width: view.width - indent, height: STRIP_HEIGHT - 10 };
+  const colored = [0, 1].filter((side) => overlays[side].colors);
   const slot = Math.min(strip.width / items.length, 56);
-  const chipsTop = view.height - 2 * CHIP - 4;
+  const chipsTop = view.height - (colored.length ? 2 * CHIP + 4 : 0);
 
   function paintThread(pair, strong) {
     const [from, to] = sides.map((side, index) => side.anchor(pairs[pair][index]));
@@ -48,15 +50,14 @@ export function matches(panel, pen, view) {
   function paintStrip(lit) {
     const rowName = (text, y) => write(pen, text, strip.x - 6, y, { align: "right", size: 11, width: strip.x - 6 });
     rowName(panel.cost_title, chipsTop - 12);
-    rowName("query", chipsTop + CHIP / 2);
-    rowName("match", chipsTop + 1.5 * CHIP + 2);
+    for (const side of colored) rowName(["query", "match"][side], chipsTop + CHIP / 2 + side * (CHIP + 2));
     items.forEach((pair, place) => {
       const [x, width] = [strip.x + place * slot, slot > 4 ? slot - 2 : slot];
       if (pair === lit) fill(pen, rectangle(x - 2, strip.y - 3, width + 4, strip.height + 3, 3), pen.theme.ink, 0.18);
       const length = clamp((Math.abs(costs[pair]) / largest) * (chipsTop - 3 - strip.y), 1, Infinity);
       const threaded = lit === null ? place < THREADS : pair === lit;
       fill(pen, rectangle(x, chipsTop - 3 - length, width, length, 2), view.accent, threaded ? 1 : 0.45);
-      for (const side of [0, 1]) {
+      for (const side of colored) {
         const shape = rectangle(x, chipsTop + side * (CHIP + 2), width, CHIP, 2);
         stroke(pen, shape, pen.theme.ink, 1, 0.3);
         fill(pen, shape, colorOf(pair, side));

@@ -103,7 +103,8 @@ function rowsOf(panels, width) {
 
 function card(panel, span, view) {
   if (panel.kind === "Filmstrip") return make("div", { style: "grid-column: span 12" }, body(panel, view));
-  const hint = panel.picks && panel.pickable ? "click to choose" : panel.kind === "Points3D" && "drag to turn";
+  const action = panel.picks && panel.pickable ? "click to choose" : panel.kind === "Points3D" && "drag to turn";
+  const hint = 7 * panel.title.length + 85 < view.width && action;
   const head = make("div.head", {}, make("h4.title", {}, panel.title), hint && make("span.hint.muted", {}, hint));
   const node = make("figure.card", {}, head, body(panel, view), make("figcaption.muted", {}, panel.caption));
   node.style.gridColumn = `span ${span}`;

@@ -25,11 +25,12 @@ export function overlay(panel, pen, view) {
 // The number of columns that shows the tiles largest, and the room that each then has.
 function tiling(panel, width, height, pictures) {
   const count = panel.pictures.length;
-  const shape = Math.max(...panel.pictures.map((at) => pictures[at].height / pictures[at].width));
+  const shapes = panel.pictures.map((at) => pictures[at].height / pictures[at].width);
+  const shape = shapes.sort((a, b) => a - b)[Math.floor(count / 2)];
   const gap = panel.chained ? 24 : 8;
   const options = upTo(count).map((index) => {
     const [columns, rows] = [index + 1, Math.ceil(count / (index + 1))];
-    const across = (width - gap * index) / columns;
+    const across = Math.min((width - gap * index) / columns, Math.max(height / shape, 120));
     const lines = panel.labels.some((label) => label.length * 6 > across) && across > 45 ? 2 : 1;
     const foot = (panel.labels.length ? 4 + 14 * lines : 0) + (rows > 1 ? 6 : 0);
     const down = Math.min(across * shape, height / rows - foot);
@@ -47,8 +48,9 @@ export function tiles(panel, pen, view) {
   const images = panel.pictures.map((at) => view.pictures[at]);
   const { columns, rows, gap, across, down, foot, lines } = tiling(panel, view.width - 4, view.height - 2, view.pictures);
   const top = (view.height - rows * (down + foot)) / 2 + 1;
+  const left = (view.width + gap - columns * (across + gap)) / 2;
   const boxes = images.map((image, tile) => {
-    const [x, y] = [2 + (tile % columns) * (across + gap), top + Math.floor(tile / columns) * (down + foot)];
+    const [x, y] = [left + (tile % columns) * (across + gap), top + Math.floor(tile / columns) * (down + foot)];
     return fitted(image, { x, y, width: across, height: Math.max(down, 2) });
   });
   const center = ({ x, y, width, height }) => [x + width / 2, y + height / 2];

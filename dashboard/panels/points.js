@@ -1,4 +1,4 @@
-import { circle, fill, polyline, stroke } from "../drawing/canvas.js";
+import { circle, fill, polyline, stroke, textWidth } from "../drawing/canvas.js";
 import { clamp, extent, figure, least, sum, upTo } from "../drawing/numbers.js";
 import { writeInside } from "./axes.js";
 
@@ -42,7 +42,7 @@ export function points3D(panel, pen, view) {
     for (const side of sides) line([...side, -1], [...side, 1], 0.25);
     const [x, y] = project([...least(sides, (side) => project([...side, 0])[0]), 0]);
     const name = (axis, ...place) => writeInside(pen, view, axes[axis], ...place, { bold: true, alpha: 0.9 });
-    name(2, x - 14, y);
+    name(2, x - 8 - textWidth(pen, axes[2]) / 2, y);
     name(0, ...project([0, -1.3 * farAlong, -1.1]).slice(0, 2));
     name(1, ...project([-1.3 * farAcross, 0, -1.1]).slice(0, 2));
   }

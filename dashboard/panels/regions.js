@@ -22,6 +22,7 @@ export function regionsOver(overlay, picture, box, pen) {
   const items = [...areas.keys()].sort((a, b) => a - b);
   const [smallest, largest] = extent(areas.values());
   const isGrid = coarse && items.length > 3 && largest < 1.5 * smallest;
+  const blocky = isGrid || (coarse && cellWidth < 5);
   const anchors = new Map();
 
   function wash(colorOf) {
@@ -73,14 +74,15 @@ export function regionsOver(overlay, picture, box, pen) {
     paint(lit, { tint = 0.62, lines = 0.8 } = {}) {
       drawPicture(pen, picture, box);
       const singled = lit !== null && (items.includes(lit) || !coarse);
-      if (tints && tint && !singled) wash((region) => tints[region] && [...tints[region], 255 * tint]);
+      const tinted = tints && tint > 0;
+      if (tinted) wash((region) => (tints[region] && region !== lit ? [...tints[region], 255 * tint] : null));
       if (allBorders) {
         stroke(pen, allBorders, "#000", 2, 0.25 * lines);
         stroke(pen, allBorders, "#fff", 1, singled ? lines / 2 : lines);
       }
       if (!singled) return;
-      // One block of a grid needs only a frame; a scattered region needs the rest dimmed.
-      const veil = isGrid && !tints ? 30 : coarse ? 150 : 200;
+      // One block needs only a frame; a scattered region needs the rest dimmed.
+      const veil = !tints && blocky ? 40 : tinted ? 125 : coarse ? 150 : 200;
       wash((region) => (region === lit ? null : [16, 18, 24, veil]));
       pen.lineCap = "square";
       if (outlined) outline(pen, borders((one, other) => (one === lit) !== (other === lit)));

@@ -8,7 +8,8 @@ const FIRST_ROWS = 10;
 export function terms(panel, view) {
   const { terms: all, total } = panel;
   const colorOf = (term) => term.color ?? view.accent;
-  const signed = all.some((term) => term.value < 0);
+  // Shares of a sum mean nothing once a term that matters is negative.
+  const signed = all.some((term) => term.value < -0.001 * Math.abs(total));
   const linked = [];
 
   function link(node, term) {
@@ -19,17 +20,17 @@ export function terms(panel, view) {
     return node;
   }
 
-  function row(term, longest) {
+  function row(term, [low, high]) {
     const bar = make("span.bar");
-    const length = (Math.abs(term.value) / longest) * (signed ? 50 : 100);
+    const scale = 100 / (high - low || 1);
     bar.hidden = term.merged;
-    bar.style.cssText = `width:${length}%;margin-left:${signed ? 50 - (term.value < 0 ? length : 0) : 0}%`;
+    bar.style.cssText = `width:${Math.abs(term.value) * scale}%;margin-left:${(Math.min(term.value, 0) - low) * scale}%`;
     bar.style.background = colorOf(term);
     const name = make("span.clipped", {}, term.label);
     name.title = term.label;
     const share = make("span.number.muted", {}, signed || !total ? "" : percent(term.value / total));
     const value = make("span.number", {}, figure(term.value));
-    const node = make("li.term", {}, chip(colorOf(term)), name, make(signed ? "span.track.signed" : "span.track", {}, bar), value, share);
+    const node = make("li.term", {}, chip(colorOf(term)), name, make("span", {}, bar), value, share);
     node.dataset.value = term.value;
     return link(node, term);
   }
@@ -38,7 +39,7 @@ export function terms(panel, view) {
   ribbon.hidden = signed || !total;
   for (const term of ribbon.hidden ? [] : all) {
     const piece = make("span");
-    piece.style.cssText = `flex:${term.value / total} 0 0;background:${colorOf(term)}`;
+    piece.style.cssText = `flex:${Math.max(term.value / total, 0)} 0 0;background:${colorOf(term)}`;
     piece.title = `${term.label}: ${figure(term.value)}`;
     ribbon.append(link(piece, term));
   }
@@ -54,8 +55,8 @@ export function terms(panel, view) {
       const label = `the other ${plural(panel.count - FIRST_ROWS + 1, "term")}`;
       shown = [...all.slice(0, FIRST_ROWS - 1), { label, value: sum(rest.map((term) => term.value)), color: "transparent", item: null, merged: true }];
     }
-    const longest = extent(shown.map((term) => (term.merged ? 0 : Math.abs(term.value))))[1] || 1;
-    list.replaceChildren(...shown.map((term) => row(term, longest)));
+    const range = extent([0, ...shown.map((term) => (term.merged ? 0 : term.value))]);
+    list.replaceChildren(...shown.map((term) => row(term, range)));
     const columns = view.width > 700 && shown.length > 3 ? 2 : 1;
     list.style.gridTemplate = `repeat(${Math.ceil(shown.length / columns)}, auto) / repeat(${columns}, minmax(0, 1fr))`;
     more.textContent = view.memory.allTerms ? "Show the largest" : "Show all";
