@@ -128,7 +128,7 @@ def _most_telling(kernel: Array, candidates: int, count: int) -> list[int]:
     across = kernel[:known, known:].astype(np.float64)
     explained = np.linalg.solve(kernel[:known, :known] + RIDGE * np.eye(known), across)
     covariance = kernel[known:, known:] - across.T @ explained
-    stakes = 1 / (np.arange(candidates) + 20)
+    stakes = 1 / (np.arange(candidates) + candidates / 2)  # the head matters most
     picks: list[int] = []
     for _ in range(min(count, candidates)):
         gains = stakes @ covariance**2 / (covariance.diagonal() + RIDGE)
