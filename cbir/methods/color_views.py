@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from cbir.arrays import Array, Pixels
 from cbir.methods.hsv_palette import COLOR_NAMES, palette_numbers
 from cbir.methods.panels import Panel, Picture, Term
@@ -32,6 +34,11 @@ def focus_or_largest(focus: int | None, sizes: Array) -> int:
     """``focus`` if it is one of the items, else the largest of them."""
     chosen = valid_focus(focus, len(sizes))
     return int(sizes.argmax()) if chosen is None else chosen
+
+
+def focus_or_striking(focus: int | None, shares: Array, colors: Array) -> int:
+    """``focus`` if it is one of the colours, else one that is both common and vivid."""
+    return focus_or_largest(focus, shares * (np.ptp(colors, axis=1) + 1.0))
 
 
 def binned_pictures(

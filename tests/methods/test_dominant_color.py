@@ -80,6 +80,12 @@ def test_distance_by_hand():
     assert method.distance(red, both) == pytest.approx(0.5**0.5)
 
 
+def test_explanation_sets_like_colours_against_each_other():
+    terms = DominantColor().explain(flat(RED), halves(RED, BLUE)).terms
+    found = {term.label.partition(": ")[2]: (term.color, term.value) for term in terms}
+    assert found == {"100% against 50%": (RED, 0.25), "50%, match only": (BLUE, 0.25)}
+
+
 def test_a_negative_square_is_raised_to_zero_and_the_terms_still_add_up():
     one = np.array([[50, 0, 0, 0.5], [50, 4, 0, 0.5]], np.float32)
     assert slow_square(one, one) < 0

@@ -9,7 +9,7 @@ from cbir.arrays import Array, Pixels
 from cbir.methods.base import Method
 from cbir.methods.color_spaces import as_bytes
 from cbir.methods.color_structure.windows import share_codes, subsampled, window_shares
-from cbir.methods.color_views import bin_names, binned_pictures, focus_or_largest
+from cbir.methods.color_views import bin_names, binned_pictures, focus_or_striking
 from cbir.methods.counting import bin_shares
 from cbir.methods.hue_bins import bin_colors, hmmd_bins
 from cbir.methods.panels import Bars, Panel, Picture
@@ -53,7 +53,7 @@ class ColorStructure(Method):
         plain, structure = bin_shares(bins), window_shares(bins, self.window)
         feature = share_codes(structure)
         labels, colors = self.components(len(feature))
-        focus = focus_or_largest(focus, structure)
+        focus = focus_or_striking(focus, structure, colors)
         return [
             *binned_pictures(sample, bins, colors, plain, focus),
             Picture(

@@ -6,7 +6,7 @@ import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.methods.base import Method
-from cbir.methods.color_views import bin_names, binned_pictures, focus_or_largest
+from cbir.methods.color_views import bin_names, binned_pictures, focus_or_striking
 from cbir.methods.correlogram.rings import autocorrelogram, box_colors, color_numbers
 from cbir.methods.counting import bin_shares
 from cbir.methods.panels import Bars, Curves, Panel, Swatches
@@ -57,7 +57,7 @@ class Correlogram(Method):
         numbers = color_numbers(pixels, self.levels)
         shares = bin_shares(numbers)[: len(colors)]
         present = np.flatnonzero(shares)
-        focus = focus_or_largest(focus, shares[present])
+        focus = focus_or_striking(focus, shares[present], colors[present])
         names = np.array(bin_names(colors))[present].tolist()
         bar_names, bar_colors = self.components(len(feature))
         return [

@@ -4,7 +4,7 @@ import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.methods.color_spaces import luv_to_rgb
-from cbir.methods.color_views import color_names, colored_terms, valid_focus
+from cbir.methods.color_views import color_names, valid_focus
 from cbir.methods.dominant_color.matching import similarities
 from cbir.methods.dominant_color.palette import Palette
 from cbir.methods.panels import (
@@ -72,15 +72,9 @@ def palette_panels(pixels: Pixels, palette: Palette, focus: int | None) -> list[
 
 
 def explanation(query: Palette, match: Palette, distance: float, tolerance: float) -> Explanation:
-    """A term for each colour: its share times what the other palette leaves of it unanswered."""
-    ours, theirs = (palette.feature[:, 3].astype(np.float64) for palette in (query, match))
+    """Which colours the two palettes share, and what the others cost."""
     alike = similarities(query.feature, match.feature, tolerance)
-    values = np.append(ours * (ours - alike @ theirs), theirs * (theirs - ours @ alike))
     sides = {"query": query, "match": match}
-    labels = [f"{side} {label}" for side, palette in sides.items() for label in _labels(palette)]
-    terms = colored_terms(labels, values, np.vstack([_colors(query), _colors(match)]))
-    if values.sum() < 0:
-        terms.append(Term("raised to zero", float(-values.sum())))
     panels: list[Panel] = [
         Picture(
             title=f"The {side} in its palette",
@@ -96,7 +90,7 @@ def explanation(query: Palette, match: Palette, distance: float, tolerance: floa
             "apart earn nothing, however near they look.",
             values=np.where(alike > 0, alike, np.nan),
             row_labels=_labels(query),
-            column_labels=[str(number + 1) for number in range(len(theirs))],
+            column_labels=[str(number + 1) for number in range(len(match.feature))],
             annotated=True,
             span=6,
         )
@@ -111,7 +105,30 @@ def explanation(query: Palette, match: Palette, distance: float, tolerance: floa
         )
         for side, palette in sides.items()
     ]
+    terms = _terms(query, match, alike)
     return Explanation(distance=distance, terms=terms, squared=True, panels=panels)
+
+
+def _terms(query: Palette, match: Palette, alike: Array) -> list[Term]:
+    """One for each family of like colours; no similarity crosses between families."""
+    ours, theirs = (palette.feature[:, 3].astype(np.float64) for palette in (query, match))
+    colors, shares = np.vstack([_colors(query), _colors(match)]), np.append(ours, theirs)
+    costs = shares**2 - np.append(2 * ours * (alike @ theirs), np.zeros(len(theirs)))
+    families = np.arange(len(shares))
+    for one, other in np.argwhere(alike):
+        families[families == families[len(ours) + other]] = families[one]
+    names, terms = color_names(colors), []
+    for members in families == np.unique(families)[:, None]:
+        here, there = (part.sum() for part in np.split(shares * members, [len(ours)]))
+        amounts = f"{here:.0%} against {there:.0%}"
+        if not (here and there):
+            amounts = f"{here + there:.0%}, {'query' if here else 'match'} only"
+        largest = np.argmax(shares * members)
+        color = tuple(colors[largest].tolist())
+        terms.append(Term(f"{names[largest]}: {amounts}", float(costs[members].sum()), color))
+    if costs.sum() < 0:
+        terms.append(Term("raised to zero", float(-costs.sum())))
+    return terms
 
 
 def _colors(palette: Palette) -> Array:

@@ -37,10 +37,7 @@ class View:
         self.moments /= self.sizes[:, None, None]
         self.colors = yiq_to_rgb(self.moments[:, :, 0])
         names = zip(color_names(self.colors), self.sizes, strict=True)
-        self.labels = [
-            f"{number}. {name}, {_counted(size, 'block')}"
-            for number, (name, size) in enumerate(names, 1)
-        ]
+        self.labels = [f"{name}, {_counted(size, 'block')}" for name, size in names]
 
     def painted(self, moments: Array, grain: bool = False) -> Pixels:
         """Each block in the mean colour of its row of ``moments``; ``grain`` adds the deviation."""
@@ -140,7 +137,7 @@ def explanation(query: View, match: View, distance: float, symmetric: bool) -> E
     facts = {"distance in the other direction": float(back_costs.sum())}
     if symmetric:
         pairs = np.vstack([pairs, np.column_stack([back_partners, np.arange(len(back_costs))])])
-        labels = [f"query {x}" for x in query.labels] + [f"match {x}" for x in match.labels]
+        labels = [f"query: {x}" for x in query.labels] + [f"match: {x}" for x in match.labels]
         values, colors = np.append(costs, back_costs) / 2, np.vstack([colors, match.colors])
         facts = {"query to match": float(costs.sum()), "match to query": float(back_costs.sum())}
     panels = [
@@ -156,7 +153,7 @@ def explanation(query: View, match: View, distance: float, symmetric: bool) -> E
         Picture(title="The query in its own primitives", pixels=query.painted(query.moments)),
         Picture(
             title="The query in the match's",
-            caption="The closer these two look, the smaller the distance.",
+            caption="Each block shows the primitive of the match that it found.",
             pixels=query.painted(match.moments[partners]),
         ),
         HeatMap(

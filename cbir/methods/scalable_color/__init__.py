@@ -8,7 +8,7 @@ import numpy as np
 
 from cbir.arrays import Array, Pixels
 from cbir.methods.base import Method
-from cbir.methods.color_views import bin_names, binned_pictures, focus_or_largest
+from cbir.methods.color_views import bin_names, binned_pictures, focus_or_striking
 from cbir.methods.counting import bin_shares
 from cbir.methods.gallery import Gallery
 from cbir.methods.hue_bins import bin_colors, hsv_bins
@@ -69,7 +69,7 @@ class ScalableColor(Method):
     def show(self, pixels: Pixels, focus: int | None = None) -> list[Panel]:
         bins, colors, feature = hsv_bins(pixels), bin_colors(hsv_bins), self.extract(pixels)
         shares = bin_shares(bins)
-        codes, focus = share_codes(shares), focus_or_largest(focus, shares)
+        codes, focus = share_codes(shares), focus_or_striking(focus, shares, colors)
         histogram = Bars(
             title="The histogram",
             caption="Hue runs fastest, then saturation, then value. Choose a bar to find it.",
@@ -115,6 +115,8 @@ class ScalableColor(Method):
             else "Exact.",
             section="The histogram rebuilt from its coarsest coefficients",
             values=values,
+            opposite=histogram.values,
+            names=("rebuilt", "true"),
             y_title="",
             span=4 if size <= 64 else 6,
             feature=None,
