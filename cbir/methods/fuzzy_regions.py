@@ -102,11 +102,12 @@ class FuzzyRegions(WeightedL1):
             self.impression(pixels),
             HeatMap(
                 title="The 45 moments",
-                caption="Cb is blueness and Cr redness, both 0 for a grey; skew points to the "
-                "longer tail.",
+                caption="Mean μ, deviation σ and skew s of brightness Y, blueness Cb and redness Cr.",
                 values=moments,
                 row_labels=REGIONS,
-                column_labels=list(map(" ".join, itertools.product(YCBCR_NAMES, MOMENTS))),
+                column_labels=[
+                    f"{channel} {symbol}" for channel in YCBCR_NAMES for symbol in "μσs"
+                ],
                 annotated=True,
                 span=8,
                 feature=feature,

@@ -39,11 +39,12 @@ def band_pictures(bands: Sequence[Array]) -> list[Pixels]:
 
 def pyramid(bands: Sequence[Array]) -> Array:
     """Ten subbands in the usual square arrangement; what a filter adds at the end is cropped."""
+    rows, columns = (length // SUBBAND_SIDES[-1] for length in bands[-1].shape[:2])
+    bands = [band[: n * rows, : n * columns] for band, n in zip(bands, SUBBAND_SIDES, strict=True)]
     mosaic = bands[0]
     for first in range(1, len(bands), len(ORIENTATIONS)):
         horizontal, vertical, diagonal = bands[first : first + len(ORIENTATIONS)]
-        coarser = mosaic[: vertical.shape[0], : vertical.shape[1]]
-        mosaic = np.vstack([np.hstack([coarser, vertical]), np.hstack([horizontal, diagonal])])
+        mosaic = np.vstack([np.hstack([mosaic, vertical]), np.hstack([horizontal, diagonal])])
     return mosaic
 
 

@@ -89,7 +89,7 @@ class WaveletMoments(ScaledL1):
             HeatMap(
                 title="Mean magnitude of the detail",
                 caption="Horizons raise the first column, trunks and walls the second.",
-                values=magnitudes[1:].reshape(len(SCALES), -1),
+                values=magnitudes[1:].reshape(len(SCALES), -1).round(2),
                 row_labels=SCALES,
                 column_labels=ORIENTATIONS,
                 annotated=True,
