@@ -1,6 +1,7 @@
 """Other ways to ask, beside the results so that they answer at once."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import streamlit as st
@@ -42,6 +43,7 @@ def query_studio(collection: Collection, source: current.Origin) -> bool:
         width="stretch",
         **state.bound("ask", tool, choose),
     )
+    st.html(Path(__file__).with_name("switch.css"))
     if tool == "palette":
         palette.draw(source)
     elif tool == "change":

@@ -53,7 +53,7 @@ function regionTool(_, send) {
     offer(event.shiftKey ? [left, top, Math.min(right + x, 100), Math.min(bottom + y, 100)] : moved(region, x, y));
   };
 
-  const hint = make("div.line", {}, make("span.muted", {}, "Drag over a part of it."), whole);
+  const hint = make("div.line", {}, make("span.muted", {}, "Drag over a part"), whole);
   return {
     node: make("div.tool", {}, make("div.easel", {}, picture), make("div.caption", {}, name, hint)),
     show(data) {
