@@ -102,7 +102,7 @@ class FuzzyRegions(WeightedL1):
             self.impression(pixels),
             HeatMap(
                 title="The 45 moments",
-                caption="Mean μ, deviation σ and skew s of brightness Y, blueness Cb and redness Cr.",
+                caption="Mean μ, deviation σ and skew s; Cb is blueness and Cr redness.",
                 values=moments,
                 row_labels=REGIONS,
                 column_labels=[
