@@ -77,7 +77,7 @@ def fetch(offer: Offer, file: Path, progress: Progress) -> None:
                 received += stream.write(chunk)
                 if received > offer.size:
                     raise CbirError(_wrong_file(offer))
-                progress("Downloading megabytes", round(received / 1e6), round(offer.size / 1e6))
+                progress("Downloading (MB)", round(received / 1e6), round(offer.size / 1e6))
 
             downloader = pooch.HTTPDownloader(chunk_size=_CHUNK_BYTES, timeout=_SECONDS_OF_SILENCE)
             downloader(url, SimpleNamespace(write=write, flush=stream.flush), None)
@@ -86,7 +86,8 @@ def fetch(offer: Offer, file: Path, progress: Progress) -> None:
     try:
         pooch.retrieve(offer.url, offer.checksum, file.name, file.parent, downloader=download)
     except requests.RequestException as error:
-        raise CbirError(_network_fault(offer, error, received > 0)) from error
+        has_begun = received > 0 or isinstance(error, requests.exceptions.ChunkedEncodingError)
+        raise CbirError(_network_fault(offer, error, has_begun)) from error
     except ValueError as error:
         raise CbirError(_wrong_file(offer)) from error
 

@@ -5,9 +5,10 @@ import secrets
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from cbir.datasets.archives import ARCHIVE_ENDINGS, archive_stem, member_path
+from cbir.datasets.archives import ARCHIVE_ENDINGS, archive_stem
 from cbir.datasets.catalogue import Offer, fetch
 from cbir.datasets.library import discard, enlist
+from cbir.datasets.members import member_path
 from cbir.datasets.names import readable
 from cbir.datasets.records import Entry, added_entries, home, key_for, saving
 from cbir.errors import CbirError

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cbir.datasets.layouts import layout_labels
+from cbir.datasets.layouts import layout_labels, wang_labels
 from cbir.datasets.matching import shared_folder
 from cbir.datasets.names import is_hidden, readable
 from cbir.datasets.tables import NotALabelTable, UnmatchedRow, check_table_size, read_table
@@ -30,18 +30,21 @@ class Labelling:
     unmatched: list[UnmatchedRow] = field(default_factory=list)
     problem: str | None = None
     """Why a table is not used."""
+    is_wang: bool = False
+    """Whether the classes follow from the files being numbered as in the Wang set."""
 
 
 def labelling(root: Path, paths: Sequence[str], attached: Path | None) -> Labelling:
-    """From the attached table, else ``labels.csv``, else the layout, else one other table."""
+    """From the attached table, ``labels.csv``, the layout, another table or Wang's numbers."""
     tables = [attached] if attached else _tables_beside(root, paths)
     named = [table for table in tables if table == attached or table.name.lower() in _LABEL_FILES]
     if named:
         return _from_table(named[0], paths, True)
     labels = layout_labels(paths)
-    if any(labels) or len(tables) > _OTHER_TABLES_TRIED:
+    if any(labels):
         return Labelling(labels)
-    tried = [_from_table(table, paths, False) for table in tables]
+    few_tables = tables if len(tables) <= _OTHER_TABLES_TRIED else []
+    tried = [_from_table(table, paths, False) for table in few_tables]
     # A column of captions or sizes gives every picture a class of its own.
     fitting = [t for t in tried if len(set(given := list(filter(None, t.labels)))) < len(given)]
     if len(fitting) > 1:
@@ -49,6 +52,8 @@ def labelling(root: Path, paths: Sequence[str], attached: Path | None) -> Labell
         return Labelling(labels, problem=f"{names} could each give the classes. Attach one.")
     if fitting:
         return fitting[0]
+    if wang := wang_labels(paths):
+        return Labelling(wang, is_wang=True)
     return Labelling(labels, problem=next(filter(None, (t.problem for t in tried)), None))
 
 

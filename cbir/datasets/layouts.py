@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from cbir.datasets.catalogue import shipped_offers
+from cbir.datasets.matching import shared_folder
 from cbir.datasets.names import readable
 
 Parts: TypeAlias = tuple[str, ...]
@@ -21,14 +22,13 @@ _WANG_CLASSES = (
     *("elephants", "flowers", "horses", "mountains", "food"),
 )
 _WANG_SIZE = 1000
+_WANG_LOSSES = 10  # a damaged file or two should not cost the labels
 
 
 def layout_labels(paths: Sequence[str]) -> list[str | None]:
     """Each picture's folder, less wrappers and splits such as ``train``, or None."""
     folders = [path.rpartition("/")[0] for path in paths]
     distinct = list(set(folders))
-    if len(distinct) == 1 and (wang := _wang_labels(paths)):
-        return wang
     parts = _without_splits([tuple(folder.split("/")) if folder else () for folder in distinct])
     parts = _reversed(_without_wrappers(_reversed(_without_wrappers(parts))))
     label = {f: readable("/".join(p)) or None for f, p in zip(distinct, parts, strict=True)}
@@ -49,9 +49,9 @@ def _without_splits(folders: list[Parts]) -> list[Parts]:
         for depth, name in enumerate(parts):
             if split := _SPLIT.fullmatch(name):
                 kinds[parts[:depth]].add(split[1].lower())
-    depth = min((len(parent) for parent, found in kinds.items() if len(found) > 1), default=None)
-    if depth is None:
+    if not (depths := [len(parent) for parent, found in kinds.items() if len(found) > 1]):
         return folders
+    depth = min(depths)
     # Archives often double the split, as in test/test; but train/train may again be a class.
     classes = {p[depth + 1] for p in folders if len(p) > depth + 1 and p[depth + 1] != p[depth]}
 
@@ -77,9 +77,12 @@ def _reversed(folders: Iterable[Parts]) -> list[Parts]:
     return [parts[::-1] for parts in folders]
 
 
-def _wang_labels(paths: Sequence[str]) -> list[str | None] | None:
-    if len(paths) != _WANG_SIZE:
+def wang_labels(paths: Sequence[str]) -> list[str | None] | None:
+    """The classes of the Wang set, if these are its files: 0.jpg to 999.jpg in one folder."""
+    if not _WANG_SIZE - _WANG_LOSSES <= len(paths) <= _WANG_SIZE:
         return None
     label = {f"{number}.jpg": _WANG_CLASSES[number // 100] for number in range(_WANG_SIZE)}
-    names = [path.rpartition("/")[2].lower() for path in paths]
-    return [label[name] for name in names] if label.keys() == set(names) else None
+    wrapper = len(shared_folder(paths))
+    names = [path[wrapper:].lower() for path in paths]
+    is_wang = {"0.jpg", "999.jpg"} <= set(names) <= label.keys()
+    return [label[name] for name in names] if is_wang else None

@@ -9,13 +9,15 @@ from urllib.parse import unquote, urlsplit
 from cbir.errors import CbirError
 
 _HIDDEN = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+# Windows allows these in names; the other surrogates stand for bytes.
+_HALF_CHARACTERS = re.compile(r"[\ud800-\udc7f\udd00-\udfff]")
 _QUOTES = "\"'“”‘’"
 
 
 def readable(name: str) -> str:
     r"""A name that can be printed or sent: bytes that are not UTF-8 appear as ``\xe9``."""
-    text = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
-    return unicodedata.normalize("NFC", text)
+    encoded = _HALF_CHARACTERS.sub("\ufffd", name).encode(errors="surrogateescape")
+    return unicodedata.normalize("NFC", encoded.decode(errors="backslashreplace"))
 
 
 def is_hidden(name: str) -> bool:

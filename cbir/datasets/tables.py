@@ -4,6 +4,7 @@ import contextlib
 import csv
 import io
 import itertools
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -23,6 +24,7 @@ MAX_TABLE_BYTES = 100_000_000
 MAX_ROWS = 2 * MAX_FILES
 MAX_COLUMNS = 1_000
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 500
 _CLASS_WORDS = "class|classes|labels?|category|classe|clase|klasse|kategorie|catégorie|categoría"
@@ -113,8 +115,10 @@ def _text(content: bytes) -> str:
     check_table_size(len(content))
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise CbirError("This is a workbook. Save it from the spreadsheet as “CSV UTF-8”.")
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    if (best := decoded.best()) is None:
+    # Odd characters are no reason to doubt a reading: the first encoding that fits is taken.
+    readings = charset_normalizer.from_bytes(content, threshold=math.inf, cp_isolation=_ENCODINGS)
+    best = min(readings, key=lambda reading: reading.encoding == _ENCODINGS[-1], default=None)
+    if best is None:
         raise CbirError("The text's encoding is unclear. Save the table as “CSV UTF-8”.")
     text = str(best).replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_ROWS:

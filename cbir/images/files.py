@@ -9,7 +9,7 @@ import stat
 import warnings
 from pathlib import Path
 
-from PIL import Image, ImageFile, PngImagePlugin
+from PIL import Image, ImageFile, PngImagePlugin, UnidentifiedImageError
 
 from cbir.errors import ImageError
 
@@ -67,7 +67,7 @@ def open_picture(content: bytes) -> ImageFile.ImageFile:
         image = Image.open(io.BytesIO(content), formats=_formats(signature.lastgroup))
     except Image.DecompressionBombError as error:
         raise ImageError(f"it is too large; {_TOO_MANY_PIXELS}") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise ImageError("its header is damaged, or of a kind that cannot be read") from error
     width, height = image.size
     if width * height > MAX_PIXELS:

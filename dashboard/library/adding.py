@@ -33,13 +33,14 @@ def draw() -> None:
 
 
 def _own() -> None:
-    added = st.session_state.get("paths_added", 0)
+    if st.session_state.pop("path_was_added", False):
+        st.session_state["typed_path"] = ""
     with st.form("add_path", border=False), st.container(horizontal=True, gap="xsmall"):
         typed = st.text_input(
             "Path of a folder or archive",
             placeholder="Path of a folder or archive",
             label_visibility="collapsed",
-            key=f"typed_path_{added}",
+            key="typed_path",
         )
         submitted = st.form_submit_button("Add")
     parts = drop_zone()
@@ -47,7 +48,7 @@ def _own() -> None:
         st.error(markdown(refusal), icon=":material/error:")
     st.caption("Subfolders become classes. Your files are only read, and stay on this computer.")
     if submitted and typed.strip():
-        st.session_state["paths_added"] = added + _add(partial(add_dataset, typed))
+        st.session_state["path_was_added"] = _add(partial(add_dataset, typed))
         st.rerun()
     if parts:
         _add(lambda progress: add_files(unbundled(parts), progress=progress))

@@ -25,7 +25,8 @@ const KINDS = {
   methods: ({ methods }, send) =>
     make(
       "div.methods",
-      { role: "group", "aria-label": "What is indexed" },
+      {},
+      make("small", {}, "Indexed for"),
       ...methods.map(({ name, title, color, indexed }) =>
         make(
           "button",

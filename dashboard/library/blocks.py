@@ -13,7 +13,7 @@ from ..components import Component
 
 Item = TypeVar("Item")
 
-KINDS = {
+_KINDS = {
     "built-in": "Built in",
     "folder": "Folder",
     "archive": "Archive",
@@ -38,7 +38,7 @@ def page_style() -> None:
 
 def dataset_list(names: Mapping[str, str], chosen: str) -> None:
     """Every dataset; a click chooses one."""
-    kinds = {entry.key: KINDS[entry.kind] for entry in list_datasets()}
+    kinds = {entry.key: _KINDS.get(entry.kind, "") for entry in list_datasets()}
     items = [
         {"key": key, "name": name, "note": kinds.get(key, "This launch")}
         for key, name in names.items()

@@ -28,7 +28,7 @@ def draw(key: str, name: str) -> None:
         block("heading", "dataset_heading", name=name, about=_about(entry, dataset))
         _actions(entry, dataset)
     if dataset is not None:
-        with guard():
+        with st.container(key=f"library_body_{key}", gap=12), guard():
             _body(current.index(dataset), entry is not None and entry.kind == "built-in")
 
 
@@ -86,7 +86,7 @@ def _body(index: Index, is_built_in: bool) -> None:
     duplicates = collection.duplicates if collection else []
     block("facts", "facts", facts=_facts(contents, cached))
     indexing.method_chips(index, collection)
-    with st.container():
+    with st.container(key=f"library_{'busy' if busy else 'idle'}"):
         indexing.controls(index, collection, jobs, busy)
         for problem in filter(None, (contents.labelling.problem, index.store.problem)):
             st.warning(markdown(problem), icon=":material/warning:")

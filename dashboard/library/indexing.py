@@ -13,6 +13,7 @@ from cbir.methods.base import Ranker
 
 from .. import current
 from ..indexing_jobs import Job, start_indexing
+from ..messages import guarded_callback
 from ..text import markdown
 from .blocks import block
 from .watching import watch
@@ -38,8 +39,8 @@ def controls(
             message = status.error or f"Stopped{reached}. What is done is kept."
     if not _are_indexed(collection, wanted):
         with st.container(horizontal=True, vertical_alignment="center"):
-            start = (index, wanted)
-            st.button(action, icon=":material/play_arrow:", on_click=start_indexing, args=start)
+            start = guarded_callback(lambda: start_indexing(index, wanted))
+            st.button(action, icon=":material/play_arrow:", on_click=start)
             st.markdown(markdown(message))
 
 

@@ -41,6 +41,11 @@ def _source(contents: Contents) -> str:
             "There are no labels, so results cannot be marked right or wrong. Put the pictures "
             "in a subfolder for each class, or attach a table of file and class."
         )
+    if contents.labelling.is_wang:
+        return (
+            "The files are numbered as in the Wang set, so each hundred has that set's class. "
+            "If they are other pictures, attach a table."
+        )
     if source is None:
         return f"The layout of the folder gives {classes}."
     if source == contents.dataset.attached_labels:
@@ -50,21 +55,22 @@ def _source(contents: Contents) -> str:
 
 def _attaching(contents: Contents) -> None:
     dataset = contents.dataset
-    attached = st.session_state.get("tables_attached", 0)
-    upload = st.file_uploader(
+    offered = st.session_state.get("tables_offered", 0)
+    upload = st.empty().file_uploader(
         "Attach a CSV with a column of file names and a column of classes",
         max_upload_size=MAX_TABLE_BYTES // 10**6,
-        key=f"label_table_{dataset.key}_{attached}",
+        key=f"label_table_{dataset.key}_{offered}",
     )
     if upload is not None:
         try:
             dataset.attach_labels(upload.getvalue())
-        except CbirError as error:
-            st.error(markdown(error), icon=":material/error:")
-        else:
-            st.session_state["tables_attached"] = attached + 1
             current.index(dataset).refresh()
-            st.rerun()
+        except CbirError as error:
+            st.session_state["table_refusal"] = f"{upload.name} was not attached. {error}"
+        st.session_state["tables_offered"] = offered + 1
+        st.rerun()
+    if refusal := st.session_state.pop("table_refusal", None):
+        st.error(markdown(refusal), icon=":material/error:")
     with st.container(horizontal=True):
         st.download_button(
             "Download a table to fill in",

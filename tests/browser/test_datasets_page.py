@@ -170,6 +170,7 @@ def test_labels_come_from_a_table_and_what_does_not_fit_is_reported(page, tmp_pa
 
     attach("1.jpg,cat\n1.jpg,dog")
     expect(panel).to_contain_text("two classes")
+    wait_until_idle(page)
     attach("My labels\n\nFile;Class\n1.JPG;chèvre\n2.jpg;dog\n9.jpg;dog\n")
     expect(panel.locator("td")).to_have_text(["6", "9.jpg", "no such picture", "3.jpg"])
     expect(page.locator("button.group b")).to_have_text(["chèvre", "dog", "No class"])
@@ -193,7 +194,7 @@ def test_the_catalogue_downloads_on_a_click_and_explains_failures(page, mirror):
 
 
 SLOW_METHOD = """
-import time
+import os, time
 from pathlib import Path
 import cbir
 
@@ -202,7 +203,7 @@ class Slow(cbir.Method):
 
     def extract(self, pixels):
         if not Path(__file__).with_name("hurry").exists():
-            time.sleep(0.04)
+            time.sleep(0.02 * os.cpu_count())
         return pixels.mean(axis=(0, 1))
 """
 
@@ -210,7 +211,9 @@ class Slow(cbir.Method):
 def test_indexing_shows_time_left_and_can_be_cancelled_and_resumed(page, tmp_path):
     make_folder(tmp_path, {"plugins/slow.py": SLOW_METHOD.encode()})
     folder = make_folder(tmp_path / "many", [f"{n % 2}/{n}.jpg" for n in range(2000)])
-    with serving(CBIR_PLUGINS=tmp_path / "plugins", CBIR_DATA_DIR=tmp_path / "data") as server:
+    with serving(
+        CBIR_PLUGINS=tmp_path / "plugins/slow.py", CBIR_DATA_DIR=tmp_path / "data"
+    ) as server:
         visit(page, server.url("datasets", methods="slow color_moments"))
         type_path(page, folder)
         progress = page.get_by_text(re.compile(r"of 2,000, about \d+ \w+ left"))

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cbir.datasets import archives, open_dataset, walk
+from cbir.datasets import members, open_dataset, walk
 from cbir.errors import Cancelled, CbirError
 from cbir.folders import cache_folder
 from tests.datasets.making import contents, make_archive, outcome_under_caps, picture
@@ -93,6 +93,13 @@ def test_an_archive_cut_short_is_refused(ending, kept, tmp_path):
     assert cached_files() == []
 
 
+def test_a_wrong_checksum_is_damage(tmp_path):
+    archive = make_archive(tmp_path / "a.tgz", FILES)
+    archive.write_bytes(archive.read_bytes()[:-8] + bytes(8))
+    with pytest.raises(CbirError, match="damaged"):
+        open_dataset(archive)
+
+
 def test_a_password_is_named_as_the_cause(tmp_path):
     archive = make_archive(tmp_path / "locked.zip", ["1.jpg"])
     content = bytearray(archive.read_bytes())
@@ -145,7 +152,7 @@ EXCESSES = {
     "headers is too long": lambda: tar_of(
         (header("a", 10**9, tarfile.GNUTYPE_LONGNAME).tobuf(), 1), (b"a" * 10**6, 1000)
     ),
-    "more than 500,000 entries": lambda: zip_claiming_entries(archives.MAX_ENTRIES + 1),
+    "more than 500,000 entries": lambda: zip_claiming_entries(members.MAX_ENTRIES + 1),
     "64 folders deep": lambda: tar_of((header("d/" * 2000 + "a").tobuf() + bytes(1024), 1)),
 }
 
@@ -159,6 +166,6 @@ def test_each_limit_refuses_quickly_and_writes_nothing(limit, tmp_path):
 
 
 def test_a_tar_is_held_to_the_limit_on_entries(tmp_path, monkeypatch):
-    monkeypatch.setattr(archives, "MAX_ENTRIES", 1)
+    monkeypatch.setattr(members, "MAX_ENTRIES", 1)
     with pytest.raises(CbirError, match="more than 1 entries"):
         open_dataset(make_archive(tmp_path / "a.tar", FILES))

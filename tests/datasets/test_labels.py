@@ -38,6 +38,15 @@ def test_a_table_reads_alike_however_it_was_saved(form, encoding):
     assert (table.labels, table.unmatched) == (CLASSES, [])
 
 
+@pytest.mark.parametrize("rows", [1, 300])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_unusual_characters_are_read_as_written(encoding, rows):
+    paths = [f"IMG_{number}.jpg" for number in range(rows)]
+    for label in ["«a»", "5°", "½", *(["Ñ€", "猫", "قط", "кошка"] if "utf" in encoding else [])]:
+        content = "".join(f"{path},{label}\n" for path in paths).encode(encoding)
+        assert set(read_table(content, paths).labels) == {label}
+
+
 def test_rows_without_files_and_files_without_rows_are_reported():
     paths = ["a/1.jpg", "b/1.jpg", "b/2.jpg", "b/3.jpg"]
     table = read_table(b"file,class\n\n1.jpg,x\nb/1.jpg,y\na/2.jpg,z\n3.jpg\n", paths)
@@ -112,6 +121,11 @@ def test_only_a_fitting_labels_csv_outranks_folders(name, content, expected, pro
     found = open_dataset(make_folder(tmp_path, {name: content})).labelling(paths)
     assert found.labels == expected
     assert problem in found.problem if problem else found.problem is None
+
+
+def test_any_fitting_table_outranks_numbering_like_wangs(tmp_path):
+    dataset = open_dataset(make_folder(tmp_path, {"train.csv": b"0.jpg,x\n1.jpg,x"}))
+    assert set(dataset.labels([f"{number}.jpg" for number in range(1000)])) == {"x", None}
 
 
 def test_captions_are_not_classes(tmp_path):

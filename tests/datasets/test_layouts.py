@@ -1,7 +1,7 @@
 import pytest
 
 from cbir.datasets import open_dataset, walk
-from cbir.datasets.layouts import layout_labels
+from cbir.datasets.layouts import layout_labels, wang_labels
 from tests.datasets.making import make_archive, make_folder, picture
 
 LAYOUTS = {
@@ -36,17 +36,17 @@ def test_the_wang_set_gets_its_ten_classes(archived, tmp_path):
     names = [f"{'image.orig/' * archived}{number}.jpg" for number in range(1000)]
     make = make_archive if archived else make_folder
     dataset = open_dataset(make(tmp_path / "test1.tar", dict.fromkeys(names, picture())))
-    paths = walk(dataset.root).paths
+    paths = [path for path in walk(dataset.root).paths if path != names[500]]  # as if damaged
     label = dict(zip(paths, dataset.labels(paths), strict=True))
     assert len(set(label.values())) == 10
     assert [label[names[n]] for n in (0, 99, 100, 999)] == ["people", "people", "beach", "food"]
 
 
 def test_wang_classes_agree_with_the_real_folders(corel900):
-    label = layout_labels([f"{number}.jpg" for number in range(1000)])
+    label = wang_labels([f"{number}.jpg" for number in range(1000)])
     assert {label[int(f.stem)] == f.parent.name for f in corel900.glob("*/*.jpg")} == {True}
 
 
 @pytest.mark.parametrize("numbers", [range(999), range(1, 1001), range(1001)])
 def test_other_numbered_folders_are_not_taken_for_wang(numbers):
-    assert not any(layout_labels([f"{number}.jpg" for number in numbers]))
+    assert wang_labels([f"{number}.jpg" for number in numbers]) is None
