@@ -14,7 +14,7 @@ from .lesson import TOP, Case, Control, Lesson, Outcome, amounts
 from .searching import classes_in, matched_primitives, rows, scene
 
 _METHODS = ("primitives", "primitives:symmetric=true", "color_histogram")
-_WHOLES = {"butterfly": "butterfly/butterfly-07.jpg", "sailboat": "sailboat/sailboat-11.jpg"}
+_WHOLES = {"butterfly": "butterfly/butterfly-07.jpg", "sailboat": "sailboat/sailboat-01.jpg"}
 
 
 def _experiment(collection: Collection, label: str, percent: str) -> Outcome:
@@ -61,8 +61,8 @@ LESSON = Lesson(
         Control("Cut from", {"butterfly": "Butterfly", "sailboat": "Sailboat"}, "butterfly"),
         amounts("Width of the part", (18, 25, 35, 50, 100), 25, "%"),
     ),
-    moral="Whatever else the other picture holds costs nothing, so a part lies closer to "
-    "its whole than the whole to the part.",
+    moral="Whatever else the other picture holds costs nothing, so a small part lies closer "
+    "to its whole than the whole to the part.",
     methods=_METHODS,
     experiment=_experiment,
 )
