@@ -147,7 +147,8 @@ def evaluate(
 
     result: Result
     with progress_display() as progress:
-        collection = Index(dataset, workers=workers, progress=progress).build(rankers)
+        index = Index(dataset, workers=workers, progress=progress)
+        collection = subjects.collection_of(index, rankers, progress)
         report_skipped(collection)
         if not (robustness or feedback) and (reason := obstacle(collection)):
             warn(reason)

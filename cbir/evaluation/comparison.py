@@ -15,7 +15,14 @@ from cbir.evaluation.costs import Costs, measure_costs, timed_pictures
 from cbir.evaluation.defaults import KS, MAX_K, MAX_KS, QUERIES
 from cbir.evaluation.judgements import Judgements
 from cbir.evaluation.scores import Scores, score
-from cbir.evaluation.subjects import Methods, Source, collection_of, noting_failure, rankers_of
+from cbir.evaluation.subjects import (
+    Methods,
+    Source,
+    collection_of,
+    noting_failure,
+    rankers_of,
+    ready,
+)
 from cbir.indexing.collection import Collection
 from cbir.methods import registry
 from cbir.methods.base import Ranker
@@ -159,9 +166,8 @@ def score_ranker(
     ks: Sequence[int],
     progress: Progress = silent,
 ) -> Scores:
-    """The scores of one ranker that is loaded; ``MethodError`` if it cannot be used."""
-    if failure := collection.failure(ranker):
-        raise failure
+    """The scores of one ranker; ``MethodError`` if it cannot be used."""
+    ready(collection, ranker, progress)
 
     def search(query: int) -> Array:
         return collection.query(query).ranking(ranker).order

@@ -27,6 +27,8 @@ class Judgements:
     queries: Array
     """Image numbers, ascending."""
     seed: int = 0
+    copies: int = 0
+    """How many files repeat another, which every method finds for free."""
 
     @classmethod
     def of(cls, collection: Collection, queries: int | None = None, seed: int = 0) -> Self:
@@ -35,7 +37,9 @@ class Judgements:
         if reason := obstacle(collection):
             raise CbirError(reason)
         candidates = np.flatnonzero(_class_size_of_each(classes) > 1)
-        return cls(classes, list(collection.classes), sample(candidates, queries, seed), seed)
+        chosen = sample(candidates, queries, seed)
+        copies = sum(len(group) - 1 for group in collection.duplicates)
+        return cls(classes, list(collection.classes), chosen, seed, copies)
 
     @cached_property
     def query_classes(self) -> Array:
@@ -93,6 +97,10 @@ class Judgements:
             sentences.append(f"Not scored, being alone in their class: {self.unscored:,}.")
         if self.distractors:
             sentences.append(f"Unlabelled, so only distractors: {self.distractors:,}.")
+        if self.copies:
+            sentences.append(
+                f"Exact copies of another file, scored like any other: {self.copies:,}."
+            )
         return " ".join(sentences)
 
 

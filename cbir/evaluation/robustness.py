@@ -19,6 +19,7 @@ from cbir.evaluation.subjects import (
     identity,
     noting_failure,
     rankers_of,
+    ready,
 )
 from cbir.indexing.collection import Collection
 from cbir.indexing.workers import Workers
@@ -82,8 +83,14 @@ def measure_robustness(
     rankers, changes = rankers_of(methods), _checked_changes(changes)
     collection = collection_of(dataset, rankers, progress)
     images = sample(np.arange(len(collection)), pictures, seed)
-    failures = {r: str(failure) for r in rankers if (failure := collection.failure(r))}
-    names = {r: _name(r, changes, len(images), seed) for r in rankers if r not in failures}
+    failures: dict[Ranker, str] = {}
+    names = {}
+    for ranker in rankers:
+        with noting_failure(failures, ranker, f"Method {ranker.name}"):
+            ready(collection, ranker, progress)
+            names[ranker] = (
+                f"robustness/{identity(ranker)}/{len(images)}/{seed}/{';'.join(changes)}"
+            )
     # Several methods share each changed picture; what is cached already is left out.
     lacking = [ranker for ranker, name in names.items() if not collection.has_derived(name)]
     measured = _measure(collection, lacking, images, changes, failures, progress)
@@ -100,19 +107,6 @@ def measure_robustness(
         with noting_failure(failures, ranker, f"Method {ranker.name}"):
             ranks[ranker] = collection.derived(name, functools.partial(ranks_of, ranker))["ranks"]
     return Robustness(collection, images, changes, seed, ranks, failures)
-
-
-def is_measured(
-    collection: Collection, rankers: Iterable[Ranker], pictures: int, seed: int
-) -> bool:
-    """Whether the test with the usual changes is cached for every ranker that can run."""
-    count = min(pictures, len(collection))
-    usable = (ranker for ranker in rankers if not collection.failure(ranker))
-    return all(collection.has_derived(_name(ranker, CHANGES, count, seed)) for ranker in usable)
-
-
-def _name(ranker: Ranker, changes: Sequence[str], pictures: int, seed: int) -> str:
-    return f"robustness/{identity(ranker)}/{pictures}/{seed}/{';'.join(changes)}"
 
 
 def _checked_changes(changes: Iterable[str]) -> list[str]:

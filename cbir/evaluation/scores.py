@@ -84,7 +84,8 @@ def class_means(judgements: Judgements, values: Array) -> dict[str, float]:
     """One value for each query, averaged by class."""
     counts = np.bincount(judgements.query_classes)
     sums = np.bincount(judgements.query_classes, values)
-    return {judgements.class_names[c]: float(sums[c] / counts[c]) for c in np.flatnonzero(counts)}
+    asked = np.flatnonzero(counts).tolist()
+    return {judgements.class_names[c]: float(sums[c] / counts[c]) for c in asked}
 
 
 def score(

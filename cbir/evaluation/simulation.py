@@ -11,7 +11,14 @@ from cbir.evaluation import metrics
 from cbir.evaluation.comparison import checked_depths
 from cbir.evaluation.defaults import FEEDBACK_QUERIES, FEEDBACK_ROUNDS, KS, MAX_ROUNDS
 from cbir.evaluation.judgements import Judgements
-from cbir.evaluation.subjects import Methods, Source, collection_of, noting_failure, rankers_of
+from cbir.evaluation.subjects import (
+    Methods,
+    Source,
+    collection_of,
+    noting_failure,
+    rankers_of,
+    ready,
+)
 from cbir.feedback.learners import LEARNERS, Learner, learner
 from cbir.feedback.marks import Marks, papers_marks, top_marks
 from cbir.indexing.collection import Collection
@@ -102,6 +109,7 @@ def simulate_feedback(
     failures: dict[str, str] = {}
     for ranker in rankers:
         with noting_failure(failures, ranker.spec, f"Method {ranker.name}"):
+            ready(collection, ranker, progress)
             collection.query(int(judgements.queries[0])).ranking(ranker)
     usable = [ranker for ranker in rankers if ranker.spec not in failures]
     values = {}
@@ -110,8 +118,8 @@ def simulate_feedback(
             chosen = learner(name, usable)
             collection.load(chosen.needs, progress)
             sessions = []
-            for query in judgements.queries.tolist():
-                progress(f"Simulating feedback: {name}", len(sessions), len(judgements.queries))
+            for done, query in enumerate(judgements.queries.tolist()):
+                progress(f"Simulating feedback: {name}", done, len(judgements.queries))
                 lists = _session(collection, chosen, USERS[user], query, rounds)
                 sessions.append([_measured(orders, judgements, query, depths) for orders in lists])
             values[name] = np.array(sessions)

@@ -12,7 +12,7 @@ _MONTH = (
 _NOT_READ_AS_TEXT = re.compile(
     rf"""[\t\r\n] | \s*[=+\-@'\#]          # a formula, an error, or the mark of text itself
     | \s*(true|false)\s*$
-    | (?=.*\d)([\d\s.,:/%$€£()+\-e]|[ap]m|{_MONTH})*$   # a number, a time or a date
+    | (?=.*\d)([\d\s.,:/%$€£()+\-e]|[ap]m|{_MONTH})*+$  # a number, a time or a date
     """,
     re.IGNORECASE | re.VERBOSE,
 )

@@ -26,18 +26,21 @@ def rankers_of(methods: Methods) -> list[Ranker]:
     return rankers
 
 
-def index_of(source: Source, progress: Progress) -> Index | Collection:
-    """``source``, opened if it is only a name."""
-    return source if isinstance(source, Index | Collection) else Index(source, progress=progress)
-
-
 def collection_of(source: Source, rankers: Iterable[Ranker], progress: Progress) -> Collection:
-    """The pictures of ``source``, with the features that ``rankers`` need."""
-    opened = index_of(source, progress)
-    if isinstance(opened, Index):
-        return opened.build(rankers, progress)
-    opened.load(rankers, progress)
-    return opened
+    """The pictures of ``source``, with the features that ``rankers`` need; then see ``ready``."""
+    parts = [part for ranker in rankers if not ranker.unavailable() for part in ranker.parts]
+    if isinstance(source, Collection):
+        source.load(parts, progress)
+        return source
+    index = source if isinstance(source, Index) else Index(source, progress=progress)
+    return index.build(parts, progress)
+
+
+def ready(collection: Collection, ranker: Ranker, progress: Progress) -> None:
+    """Prepare one ranker for searching, or raise why it cannot be used."""
+    collection.load([ranker], progress)
+    if failure := collection.failure(ranker):
+        raise failure
 
 
 def identity(ranker: Ranker) -> str:

@@ -15,7 +15,8 @@ def method_lines(
     names: Mapping[Ranker, str], values: Mapping[Ranker, Sequence[float | None]]
 ) -> list[Line]:
     """A line for each method of ``values``. The first of ``names`` is the paper's own."""
-    lines, seen = [], []
+    lines = []
+    seen: list[str] = []
     for ranker, found in values.items():
         dash = _DASHES[seen.count(ranker.name) % len(_DASHES)]
         strong = ranker == next(iter(names))

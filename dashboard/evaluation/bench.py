@@ -11,6 +11,7 @@ import streamlit as st
 from cbir.evaluation import metrics
 from cbir.evaluation.comparison import Evaluation, evaluate
 from cbir.evaluation.defaults import KS, MAX_K, QUERIES
+from cbir.evaluation.subjects import collection_of
 from cbir.indexing.collection import Collection
 from cbir.indexing.memo import Memo
 from cbir.methods.base import Ranker
@@ -87,7 +88,7 @@ class Bench:
         chosen = tuple(rankers or self.rankers)
         # A method that waits for its model may be able to run by the next click.
         keys = tuple((ranker, ranker.unavailable()) for ranker in chosen)
-        self.collection.load(chosen, self.progress)  # together, so that a file is decoded once
+        collection_of(self.collection, chosen, self.progress)  # together: a file is decoded once
         parts = [self.remembered(key, functools.partial(alone, key[0])) for key in keys]
         joined: Evaluation = self.remembered(keys, lambda _: functools.reduce(operator.or_, parts))
         show_failures(joined.failures)

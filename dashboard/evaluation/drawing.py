@@ -40,7 +40,8 @@ def heading(title: str, note: str = "") -> None:
 
 def method_curves(x: Sequence[float], curves: Mapping[Ranker, Sequence[float]]) -> Any:
     """A line for each method, in its colour; further settings of one method are dashed."""
-    figure, seen = go.Figure(), []
+    figure = go.Figure()
+    seen: list[str] = []
     for ranker, y in curves.items():
         dash = _DASHES[seen.count(ranker.name) % len(_DASHES)]
         line = {"color": method_color(ranker.name), "width": 2.2, "dash": dash}

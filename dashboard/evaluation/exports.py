@@ -33,10 +33,13 @@ class Offer:
         return archive(files(self.result, [kind], baseline=self.baseline, metric=self.metric))
 
 
-def export_menu(offer: Offer) -> None:
-    """A button for each format."""
+def export_menu(offer: Offer | None) -> None:
+    """A button for each format. With nothing on offer it is disabled, and keeps its place."""
+    menu = st.popover("Export", icon=":material/download:", disabled=offer is None)
+    if offer is None:
+        return
     result = offer.result
-    with st.popover("Export", icon=":material/download:"), st.container(width=380, gap="xsmall"):
+    with menu, st.container(width=380, gap="xsmall"):
         for kind, (label, hint) in _FORMATS.items():
             too_large = False
             if kind == "trec":
@@ -55,4 +58,4 @@ def export_menu(offer: Offer) -> None:
                     width=180,
                 )
                 st.caption("Too large here: use `cbir evaluate --export`" if too_large else hint)
-        st.caption("Each comes with the settings, versions and command that repeat the run.")
+        st.caption("Each has the settings and versions that repeat the run.")

@@ -10,7 +10,7 @@ from cbir.evaluation.defaults import FEEDBACK_QUERIES, FEEDBACK_ROUNDS
 from cbir.evaluation.metrics import metric_title
 from cbir.evaluation.simulation import Simulation, simulate_feedback
 from cbir.feedback.learners import LEARNERS, learner
-from cbir.markup import tag
+from cbir.markup import Markup, tag
 from cbir.progress import Progress
 
 from .. import state
@@ -84,7 +84,12 @@ def draw(bench: Bench) -> Offer | None:
             heading(*words)
             _chart(result, titles, metric, listed)
             _table(result, titles, metric, listed)
-    st.caption(markdown(f"{result.protocol} Round 0 is each learner's own search before any mark."))
+    st.caption(
+        markdown(
+            f"{result.protocol} Round 0 is each learner's own search before any mark; the small "
+            "figure is the gain over that search."
+        )
+    )
     return Offer(result)
 
 
@@ -110,11 +115,17 @@ def _table(result: Simulation, titles: dict[str, str], metric: str, listed: str)
     rows = []
     for name in result.values:
         dot = tag("i.dot", style=f"background:{_COLORS[name]}")
-        cells = (
-            tag("td", "–" if mean is None else f"{mean:.3f}", tag("small", f"{count:,} queries"))
-            for mean, count in zip(
-                result.means(name, metric, listed), result.scored(name, listed), strict=True
-            )
-        )
+        means = result.means(name, metric, listed)
+        unrefined = means[:1] * len(means)
+        if listed == "residual":
+            unrefined = result.means(name, metric, "residual_unrefined")
+        cells = map(_cell, means, unrefined, result.scored(name, listed))
         rows.append(tag("tr", tag("th", dot, titles[name], scope="row"), *cells))
     show_table("scores", _LISTS[listed][0], [head], rows)
+
+
+def _cell(mean: float | None, unrefined: float | None, queries: int) -> Markup:
+    if mean is None or unrefined is None:
+        return tag("td", "–", title="Nothing is left to find")
+    gain = f"{mean - unrefined:+.3f}".replace("-", "−") if mean != unrefined else "±0"
+    return tag("td", f"{mean:.3f}", tag("small", gain), title=f"Over {queries:,} queries")

@@ -33,15 +33,15 @@ def parameters_menu(rankers: Sequence[Ranker]) -> None:
             choose_methods([*rankers[:place], *replacements, *rankers[place + 1 :]])
             _tune(max(0, place + len(replacements) - 1))
 
-        parameter_widgets(ranker, "evaluate", put)
-        if not ranker.parameters():
-            st.caption(markdown(f"{ranker.title} has no parameters."))
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if ranker.parameters():
                 st.button("Duplicate", on_click=put, args=(ranker, ranker))
             st.button("Remove", on_click=put)
-        if rankers.count(ranker) > 1:
-            st.caption("Change this copy, and both settings are evaluated.")
+            if rankers.count(ranker) > 1:
+                st.caption("Now change this copy.")
+        parameter_widgets(ranker, "evaluate", put)
+        if not ranker.parameters():
+            st.caption(markdown(f"{ranker.title} has no parameters."))
 
 
 def protocol_menu(bench: Bench) -> None:

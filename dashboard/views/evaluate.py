@@ -44,11 +44,11 @@ def render() -> None:
             protocol_menu(bench)
         with sections:
             section = _section(collection)
+        offer = None
         with st.container(key=f"section-{section}"), guard():
             offer = importlib.import_module(f".{section}", evaluation.__name__).draw(bench)
-            if offer is not None:
-                with menus:
-                    export_menu(offer)
+    with menus:
+        export_menu(offer)
 
 
 def _section(collection: Collection) -> str:

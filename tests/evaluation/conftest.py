@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 import cbir
+from cbir.indexing.fusion import Fusion
 from cbir.methods import registry
 from tests.evaluation.classes import write_overlapping_classes
 
@@ -38,9 +39,17 @@ class BrokenStatistics(MeanColor):
         raise ZeroDivisionError("nor this")
 
 
+class BrokenFusion(Fusion):
+    name = "broken_fusion"
+    parts = (MeanColor(),)
+
+    def prepare(self, collection, progress):
+        raise MemoryError("nor that")
+
+
 @pytest.fixture(autouse=True)
 def toy_methods():
-    toys = (Redness, MeanColor, BrokenExtract, BrokenStatistics)
+    toys = (Redness, MeanColor, BrokenExtract, BrokenStatistics, BrokenFusion)
     for toy in toys:
         registry.register(toy)
     yield

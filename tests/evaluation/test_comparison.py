@@ -45,6 +45,12 @@ def test_a_class_of_one_is_counted_and_not_scored(reds):
     assert "alone in their class: 1" in result.judgements.protocol
 
 
+def test_copies_of_a_file_are_reported(reds):
+    folder = reds(LINE)
+    shutil.copy(folder / "a/1.png", folder / "a/again.png")
+    assert "like any other: 1." in evaluate(folder, "redness").judgements.protocol
+
+
 def test_unlabelled_pictures_are_only_distractors(reds):
     result = evaluate(reds({"a/1.png": 0, "x.png": 8, "y.png": 12, "a/2.png": 20}), "redness")
     assert len(result.judgements.queries) == 2
@@ -74,10 +80,11 @@ def test_nothing_to_score_says_how_to_add_labels(reds, paths):
 
 
 def test_failing_methods_do_not_stop_the_others(mixed):
-    result = evaluate(mixed, ["broken_extract", "broken_statistics", "mean_color"])
+    result = evaluate(mixed, ["broken_extract", "broken_statistics", "broken_fusion", "mean_color"])
     summary = result.summary()
     assert "no good" in summary["broken_extract"]["error"]
     assert "nor this" in summary["broken_statistics"]["error"]
+    assert "nor that" in summary["broken_fusion"]["error"]
     assert summary["mean_color"]["map"] == evaluate(mixed, "mean_color")["mean_color"]["map"]
 
 

@@ -38,7 +38,7 @@ def check_against_ir_measures(result, spec, folder):
     )
 
 
-@pytest.mark.parametrize("spec", ["mean_color", "redness:step=64", "grade_sum"])
+@pytest.mark.parametrize("spec", ["mean_color", "redness:step=64", "grade_sum", "best"])
 def test_metrics_equal_those_of_ir_measures(mixed, tmp_path, spec):
     check_against_ir_measures(evaluate(mixed, spec, ks=[5, 100]), spec, tmp_path)
 
@@ -66,7 +66,9 @@ def test_what_a_spreadsheet_would_convert_is_marked_as_text(name):
     assert as_text(name) == f"'{name}"
 
 
-@pytest.mark.parametrize("name", ["beach", "0.jpg", "2024/1.png", "may", "e", "p@10", "blå"])
+@pytest.mark.parametrize(
+    "name", ["beach", "0.jpg", "2024/1.png", "may", "e", "p@10", "blå", "1" + "june" * 60 + "!"]
+)
 def test_other_names_are_untouched(name):
     assert as_text(name) == name
 

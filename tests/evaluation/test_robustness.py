@@ -4,7 +4,6 @@ import pytest
 
 import cbir
 from cbir.evaluation import measure_robustness
-from cbir.evaluation.robustness import is_measured
 
 
 def test_ranks_by_hand_without_labels(reds):
@@ -44,5 +43,14 @@ def test_failures_are_named_and_the_rest_is_cached(mixed):
     result = measure_robustness(mixed, methods, pictures=3)
     assert [ranker.name for ranker in result.ranks] == ["mean_color"]
     assert {ranker.name for ranker in result.failures} == set(methods[:2])
-    assert is_measured(result.collection, result.ranks, 3, 0)
-    assert not is_measured(result.collection, result.ranks, 4, 0)
+    stages = []
+    again = measure_robustness(
+        mixed, "mean_color", pictures=3, progress=lambda *at: stages.append(at)
+    )
+    assert not [stage for stage, *_ in stages if stage.startswith("Searching")]
+    assert again.figures(cbir.method("mean_color")) == result.figures(cbir.method("mean_color"))
+
+
+def test_it_takes_fusions(mixed):
+    result = measure_robustness(mixed, ["grade_sum", "best"], changes=["jpeg:95"], pictures=5)
+    assert [result.figures(ranker)["jpeg:95"]["top_10"] for ranker in result.ranks] == [1, 1]

@@ -3,7 +3,7 @@ import pytest
 
 import cbir
 from cbir.evaluation import evaluate, simulate_feedback
-from cbir.feedback.learners import learner
+from cbir.feedback.learners import LEARNERS, learner
 from cbir.feedback.marks import Marks
 
 METHODS = ["redness", "mean_color"]
@@ -39,6 +39,13 @@ def test_queries_with_nothing_left_are_not_scored(mixed):
     assert result.scored("proportional", "full") == [33, 33, 33]
     assert result.scored("proportional", "residual")[::2] == [33, 0]
     assert result.means("proportional", "map", "residual")[2] is None
+
+
+def test_every_learner_is_simulated(mixed):
+    result = simulate_feedback(mixed, METHODS, rounds=1, queries=8)
+    assert (list(result.values), result.failures) == (list(LEARNERS), {})
+    before, after = result.means("learned", "map")
+    assert after > before
 
 
 def test_a_failing_method_is_left_out(mixed):

@@ -89,7 +89,8 @@ def against_rivals(specimen: Specimen, runs: Runs) -> Section:
 
     def overall(method: Ranker, measure: str) -> Array:
         own = (found[method] for found in runs.values())
-        return np.mean([run.by_picture(_MEASURES[measure][1](run)) for run in own], axis=0)
+        values = [run.by_picture(_MEASURES[measure][1](run)) for run in own]
+        return np.asarray(np.mean(values, axis=0))
 
     def contest(methods: Iterable[Ranker]) -> Contest:
         values = {NAMES[method]: overall(method, "ARP") for method in methods}
@@ -128,7 +129,7 @@ def against_rivals(specimen: Specimen, runs: Runs) -> Section:
     for group, quoted, unit in (("Overall", False, "ms"), ("Paper", True, "s")):
         columns += [Column(title, group, ".1%", quoted=quoted) for title in ("ARR", "ARP")]
         columns.append(Column(unit, group, ".1f", "low", quoted))
-    rows = {
+    rows: dict[Ranker, list[float | None]] = {
         method: [
             *(float(found[method].precision.mean()) for found in runs.values()),
             *(float(overall(method, measure).mean()) for measure in _MEASURES),
