@@ -41,7 +41,7 @@ def window_shares(bins: Array, window: int) -> Array:
         _spread_bits(bins.ravel(), own_bits, 8 * group, shifts, bits, spare)
         bits &= corners
         _count_bits(bits.view(np.uint64), counts[group])
-    return counts.ravel() / (rows * columns)
+    return np.asarray(counts.ravel() / (rows * columns))
 
 
 def share_codes(shares: Array) -> Array:

@@ -88,7 +88,7 @@ def explanation(query: Palette, match: Palette, distance: float, tolerance: floa
             title="How alike their colours are",
             caption=f"Rows are the query's, columns the match's. Colours {tolerance:g} or more "
             "apart earn nothing, however near they look.",
-            values=np.where(alike > 0, alike, np.nan),
+            values=alike,
             row_labels=_labels(query),
             column_labels=[str(number + 1) for number in range(len(match.feature))],
             annotated=True,
@@ -100,7 +100,7 @@ def explanation(query: Palette, match: Palette, distance: float, tolerance: floa
             title=f"The {side}'s palette",
             colors=_colors(palette),
             sizes=palette.feature[:, 3],
-            labels=_labels(palette),
+            labels=[f"{n}: {share:.0%}" for n, share in enumerate(palette.feature[:, 3], 1)],
             span=6,
         )
         for side, palette in sides.items()

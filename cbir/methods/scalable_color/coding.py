@@ -15,7 +15,8 @@ _STEPS = (_HUE, _SATURATION, _VALUE, _HUE, _SATURATION, _VALUE, _HUE, _HUE)  # f
 
 def share_codes(shares: Array) -> Array:
     """MPEG-7's 4-bit code of each share, which is finest for rare colours."""
-    return np.searchsorted(_THRESHOLDS, np.floor(shares * 2047 + 0.5), "right").astype(np.uint8)
+    scaled = np.floor(shares * 2047 + 0.5)
+    return np.asarray(np.searchsorted(_THRESHOLDS, scaled, "right"), np.uint8)
 
 
 def haar_transform(codes: Array, count: int) -> Array:
