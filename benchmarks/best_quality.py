@@ -41,7 +41,7 @@ INGREDIENTS: dict[str, str | Ranker] = {
     "dct_fisher": "dct_fisher",
     "dct_fisher:edges": "dct_fisher:edges",
     "dct_fisher:mosaic": "dct_fisher:mosaic",
-    "the three joined": "best:neighbors=0,whitening=0",
+    "the three joined": "best:links=0,whitening=0",
     "  and the graph": "best:whitening=0",
     "  and whitening: best": "best",
     "best without dct_fisher": Without(part="dct"),

@@ -45,7 +45,7 @@ class Best(Fusion):
     dimensions: ClassVar[int] = 96
     """Kept of each part."""
 
-    neighbors: int = param(
+    links: int = param(
         20,
         "How many others each picture is linked to, at most; 0 ranks without the graph",
         low=0,
@@ -106,8 +106,8 @@ class Best(Fusion):
         gaps = np.maximum(1 - cosines, 1e-9)
         terms = [
             *best_views.part_terms(self.parts, direct * gaps / gaps.sum()),
-            Term("Neighbours not shared", overlap),
-            Term("Unlike surroundings", surroundings),
+            Term("Neighbours not shared", overlap, best_views.OVERLAP_COLOR),
+            Term("Unlike surroundings", surroundings, best_views.SURROUNDINGS_COLOR),
         ]
         if query.member is None:
             first = graph.links_of(anchor.vectors[0])
@@ -145,7 +145,7 @@ class Best(Fusion):
             projection = Projection.fit(gallery.rows, mean, self.dimensions, self.whitening)
             arrays |= {f"{field}{number}": getattr(projection, field) for field in _FIELDS}
             reduced.append(projection(gallery.rows))
-        graph = Graph.build(_joined(reduced), self.neighbors, self.reach(len(collection)), progress)
+        graph = Graph.build(_joined(reduced), self.links, self.reach(len(collection)), progress)
         return arrays | graph.to_arrays()
 
 

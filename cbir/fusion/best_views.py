@@ -10,6 +10,9 @@ from cbir.images import THUMBNAIL_SIDE, load_image
 from cbir.indexing.query import Query
 from cbir.methods.base import Method
 from cbir.methods.panels import Bars, Panel, Term, Tiles
+from cbir.methods.registry import method_rgb
+
+OVERLAP_COLOR, SURROUNDINGS_COLOR = method_rgb("best"), (150, 168, 240)
 
 # The parts are one method at three settings, so they take three shades of its colour.
 _SHADES = np.array([(176, 79, 196), (122, 62, 160), (214, 140, 222)], np.uint8)

@@ -8,7 +8,7 @@ from cbir.arrays import Array
 from cbir.indexing.workers import Workers
 from cbir.progress import Progress
 
-_BLOCK = 256
+_BLOCK = 128
 
 
 def by_blocks(

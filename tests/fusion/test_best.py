@@ -52,7 +52,7 @@ def test_the_graph_is_cached_until_the_pictures_change(folder):
     built = cbir.Index(folder).build([BEST])
     reopened = cbir.Index(folder).build([])
     assert reopened.is_indexed(BEST)
-    assert not reopened.is_indexed(BEST.with_settings(neighbors=2))
+    assert not reopened.is_indexed(BEST.with_settings(links=2))
     assert np.array_equal(reopened.query(0).distances(BEST), built.query(0).distances(BEST))
     blotches(50).save(folder / "red" / "new.png")
     assert not cbir.Index(folder).build(BEST.parts).is_indexed(BEST)
@@ -109,7 +109,7 @@ def test_a_copy_comes_first(photos, change):
 def test_small_and_large_classes(sizes, spread):
     """The graph must help large classes without drowning small ones."""
     vectors, classes = clusters(sizes, spread)
-    graph = Graph.build(vectors, BEST.neighbors, BEST.reach(len(vectors)), silent)
+    graph = Graph.build(vectors, BEST.links, BEST.reach(len(vectors)), silent)
     direct, walked = [], []
     for image in range(60):
         likeness = graph.likeness(graph.members([image]), np.ones(1))
@@ -142,7 +142,7 @@ def test_explanation_adds_up_and_shows_a_chain_of_neighbours(photos, outside):
 
 
 def test_without_neighbours_the_order_is_that_of_the_joined_vectors(photos):
-    plain = BEST.with_settings(neighbors=0)
+    plain = BEST.with_settings(links=0)
     vectors = plain.graph(photos).vectors
     cosines = (vectors @ vectors[3])[photos.query(3).ranking(plain).order]
     assert (np.diff(cosines) < 1e-5).all()

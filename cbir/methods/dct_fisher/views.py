@@ -40,13 +40,13 @@ def what_it_sees(encoding: Encoding, focus: int | None) -> list[Panel]:
     return [
         Overlay(
             title="Each patch's word",
-            caption="Every patch of the finest scale, tinted by the word that it is most like.",
+            caption="Each place is tinted by the word that its patches are most like.",
             pixels=encoding.pixels,
             regions=_word_map(encoding),
             colors=_tints(vocabulary),
             labels=names,
             pickable=True,
-            focus=word,
+            focus=word if word == focus else None,
         ),
         Picture(
             title=f"Where {names[word]} occurs",
@@ -95,7 +95,7 @@ def why_they_match(query: Encoding, match: Encoding, agreements: Array) -> list[
         Overlay(
             title=title,
             pixels=encoding.pixels,
-            regions=np.where(np.isin(regions, words), regions, -1),
+            regions=_largest_pieces(regions, words),
             colors=_tints(vocabulary),
             labels=names,
         )
@@ -103,7 +103,7 @@ def why_they_match(query: Encoding, match: Encoding, agreements: Array) -> list[
     )
     matches = Matches(
         title="The regions that made the match",
-        caption="The words on which the two pictures agree most, and where each lies in both.",
+        caption="The words on which the two pictures agree most, each at its largest region in both.",
         query=ours,
         match=theirs,
         pairs=np.column_stack([words, words]),
@@ -127,10 +127,11 @@ def why_they_match(query: Encoding, match: Encoding, agreements: Array) -> list[
 def _support(title: str, encoding: Encoding, agreements: Array) -> Picture:
     shares = encoding.masses / encoding.masses.sum(axis=0)
     support = np.maximum(agreements, 0) @ shares
+    strengths = np.interp(support, np.percentile(support, (40, 80)), (0, 1)) * (support > 0)
     return Picture(
         title=title,
-        caption="Brighter where a patch's word agrees between the two pictures.",
-        pixels=lit(encoding.pixels, _finest(encoding, support / max(support.max(), 1e-9))),
+        caption="Lit where the words that agree most between the two pictures lie.",
+        pixels=lit(encoding.pixels, _finest(encoding, strengths)),
     )
 
 
@@ -143,7 +144,21 @@ def _finest(encoding: Encoding, values: Array) -> Array:
 
 
 def _word_map(encoding: Encoding) -> Array:
-    return _finest(encoding, encoding.masses.argmax(axis=0))
+    """The word most used in the 3 × 3 patches around each; single patches would only speckle."""
+    from scipy.ndimage import uniform_filter
+
+    masses = np.stack([_finest(encoding, word) for word in encoding.masses])
+    return np.asarray(uniform_filter(masses, (1, 3, 3)).argmax(axis=0))
+
+
+def _largest_pieces(regions: Array, words: Array) -> Array:
+    from scipy.ndimage import label
+
+    kept = np.full_like(regions, -1)
+    for word in words:
+        pieces, _ = label(regions == word)
+        kept[pieces == 1 + np.bincount(pieces.ravel())[1:].argmax()] = word
+    return kept
 
 
 def _tints(vocabulary: Vocabulary) -> Array:
