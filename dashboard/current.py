@@ -28,11 +28,11 @@ from .messages import notify_once, progress_card
 
 _OPEN_DATASETS = 4
 # A query holds some 150 bytes for each image of its collection, and its own pixels.
-_QUERY_BYTES = 96 << 20
+_QUERY_BYTES = 64 << 20
 
 _indexes: Memo[Index] = Memo(_OPEN_DATASETS)
 _opening = threading.Lock()
-_queries: Memo[Query] = Memo(_QUERY_BYTES)
+_queries: Memo[tuple[Collection, Memo[Query]]] = Memo(_OPEN_DATASETS)
 
 
 @dataclass(frozen=True)
@@ -153,9 +153,11 @@ def original_pixels(collection: Collection, source: Origin) -> Pixels:
 def query(collection: Collection, source: Origin | None = None) -> Query:
     """The view's query, or ``source``. It remembers its rankings from one run to the next."""
     source = source or origin(collection)
-    # A query keeps its collection alive, so the id cannot be reused while the query is held.
-    key = (id(collection), source)
-    if (found := _queries.get(key)) is not None:
+    # Only those of a dataset's latest collection, since each keeps all of its features in memory.
+    latest = _queries.get(collection.dataset)
+    if latest is None or latest[0] is not collection:
+        latest = _queries.put(collection.dataset, (collection, Memo(_QUERY_BYTES)))
+    if (found := latest[1].get(source)) is not None:
         return found
     if source.image is not None and source == Origin(source.image):
         made = collection.query(source.image)
@@ -163,7 +165,7 @@ def query(collection: Collection, source: Origin | None = None) -> Query:
         pixels = original_pixels(collection, source)
         pixels = cut_region(pixels, source.region) if source.region else pixels
         made = collection.query(alter(pixels, source.change or ""))
-    return _queries.put(key, made, 150 * len(collection) + (2 << 20))
+    return latest[1].put(source, made, 150 * len(collection) + (2 << 20))
 
 
 def query_label(collection: Collection, source: Origin | None = None) -> str | None:

@@ -1,5 +1,7 @@
 """Running Streamlit: on loopback only, with nothing sent anywhere, and in our colours."""
 
+import gc
+import importlib
 from pathlib import Path
 
 from streamlit import net_util
@@ -47,6 +49,9 @@ def run(host: str, port: int, dataset: Dataset | None) -> None:
     """Serve the dashboard until the process is stopped."""
     global given_dataset
     given_dataset = dataset
+    # Now, so that the browser never waits on a blank page, and no later collection walks over it.
+    importlib.import_module(".views.compare", __package__)
+    gc.freeze()
     # Streamlit would ask a web service for this machine's address when a foreign page connects.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None
     settings = {**_SETTINGS, "server.address": host, "server.port": port}

@@ -80,7 +80,7 @@ def _card(stage: str, done: int, total: int) -> str:
     if done and total:
         count, bar = f"{done:,} of {total:,}", f'<i style="width:{done / total:.1%}"></i>'
     else:
-        count = "a method is compiled on first use" if stage == "Indexing" else ""
+        count = "the very first run also compiles" if stage == "Indexing" else ""
         bar = '<i class="waiting"></i>'
     return (
         f'<div class="cbir-progress" role="status"><b>{html.escape(readable(stage))}</b>'

@@ -63,4 +63,4 @@ def _widget(
 
 
 def _title(name: str) -> str:
-    return markdown(name.replace("_", " ").capitalize())
+    return markdown(name.replace("_", " ").replace("color", "colour").capitalize())

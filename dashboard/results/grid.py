@@ -11,7 +11,7 @@ import numpy as np
 import streamlit as st
 
 from cbir.datasets import readable
-from cbir.errors import CbirError, MethodError
+from cbir.errors import CbirError, CollectionChanged, MethodError
 from cbir.indexing.collection import Collection
 from cbir.indexing.query import Query
 from cbir.indexing.ranking import Ranking
@@ -182,5 +182,9 @@ def _row_data(row: Row, images: list[int], shown: dict[int, int]) -> dict[str, A
 def _large(query: Query, path: str | None) -> dict[str, str] | None:
     if path is None or path not in query.collection.numbers:
         return None
-    pixels = query.collection.pixels(query.collection.numbers[path], _LARGE_SIDE)
-    return {"path": path, "uri": pixels_uri(pixels, _LARGE_SIDE), "query": pixels_uri(query.pixels)}
+    try:
+        match = query.collection.pixels(query.collection.numbers[path], _LARGE_SIDE)
+        asked = query.pixels
+    except CollectionChanged:  # the thumbnail stays
+        return None
+    return {"path": path, "uri": pixels_uri(match, _LARGE_SIDE), "query": pixels_uri(asked)}

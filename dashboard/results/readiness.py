@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Protocol, runtime_checkable
 
 import streamlit as st
 
@@ -21,6 +22,12 @@ MOST_IMAGES_PREPARED_UNASKED = 10_000
 _SECONDS_BETWEEN_LOOKS = 1
 
 
+@runtime_checkable
+class _Downloads(Protocol):
+    def can_download(self) -> bool: ...
+    def download(self, progress: Progress) -> object: ...
+
+
 @dataclass(frozen=True)
 class Slot:
     """A row, with the work that would fill it."""
@@ -34,14 +41,13 @@ class Slot:
 def slot_of(query: Query, ranker: Ranker, progress: Progress) -> Slot:
     """A method's results; for one whose model is missing, the offer to download it."""
     row = method_row(query, ranker, progress)
-    download = getattr(ranker, "download", None)
-    if row.ranking is not None or download is None or not ranker.can_download():  # type: ignore[attr-defined]
+    if row.ranking is not None or not (isinstance(ranker, _Downloads) and ranker.can_download()):
         return Slot(row)
     key = ("download", ranker.name)
-    start = functools.partial(start_job, key, download)
+    start = functools.partial(start_job, key, ranker.download)
     job = find_job(key)
     if job is not None and job.status.active:
-        return Slot(replace(row, message="Downloading the model…"), start, unasked=True)
+        return Slot(replace(row, message="Downloading the model…"), lambda: job, unasked=True)
     message = (job and job.status.error) or row.message
     return Slot(replace(row, message=message, button="Download the model"), start)
 
