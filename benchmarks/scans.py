@@ -33,7 +33,10 @@ PEERS = {
     "correlogram": 3630,
 }
 PEER_DECODE = 0.67e-3
-CDIST_APPLIES = ("color_moments", "correlogram", "color_structure", "scalable_color")
+CDIST_APPLIES = (
+    *("color_moments", "correlogram", "color_structure", "scalable_color", "color_histogram"),
+    *("fuzzy_regions", "wavelet_moments", "water_filling", "wdsch", "dseh", "ccsh"),
+)
 
 
 def core_time(work: Callable[[], object]) -> float:
@@ -87,9 +90,10 @@ def main(names: Sequence[str]) -> None:
 
     costs = [best_time(lambda n=n: search(n)) / decode for n in range(len(queries))]
     mean, megabytes = statistics.mean(costs), sum(g.rows.nbytes for *_, g in searches) / 1e6
+    verdict = f"; target {SEVEN_TARGET}: {'met' if mean <= SEVEN_TARGET else 'MISSED'}"
     print(
         f"Together on all cores: {mean:.0f} decodes a query (slowest {max(costs):.0f}), "
-        f"{megabytes:.0f} MB; target {SEVEN_TARGET}: {'met' if mean <= SEVEN_TARGET else 'MISSED'}"
+        f"{megabytes:.0f} MB{'' if names else verdict}"
     )
 
 
