@@ -134,7 +134,7 @@ def origin(collection: Collection) -> Origin:
         if kept.recall(picture, "png") is not None:
             return edited(picture=picture)
         notify_once("The picture of this link was uploaded elsewhere. Upload it again to use it.")
-    elif path in collection.numbers:
+    elif path is not None and path in collection.numbers:
         return edited(collection.numbers[path])
     elif path is not None:
         notify_once(f"“{path[:200]}” is not in {collection.dataset.name}, so another is shown.")

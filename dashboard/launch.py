@@ -53,7 +53,7 @@ def run(host: str, port: int, dataset: Dataset | None) -> None:
     importlib.import_module(".views.compare", __package__)
     gc.freeze()
     # Streamlit would ask a web service for this machine's address when a foreign page connects.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     settings = {**_SETTINGS, "server.address": host, "server.port": port}
     flags = [f"--{name}={value}" for name, value in settings.items()]
     flags += [f"--server.allowedHosts={name}" for name in (host, "localhost")]

@@ -63,7 +63,7 @@ def count_menu(name: str, count: int, offered: Sequence[int]) -> None:
 
 
 def method_card(
-    ranker: Ranker, key: str, put: Callable[..., object], close: Callable[[], object]
+    ranker: Ranker, key: str, put: Callable[..., None], close: Callable[[], None]
 ) -> None:
     """What a method is, and its parameters. ``put`` gets the rankers that take its place."""
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

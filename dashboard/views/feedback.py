@@ -15,7 +15,7 @@ from ..charts import MUTED
 from ..indexing_jobs import start_indexing
 from ..marking.board import show_board, without
 from ..marking.session import Session, file_menu, open_session
-from ..messages import guard, progress_card
+from ..messages import guard, guarded_callback, progress_card
 from ..picker.methods import count_menu, methods_menu
 from ..picker.panel import example_queries, page_columns, query_panel
 from ..results.grid import Row, check_rankable, method_row, result_grid
@@ -104,7 +104,7 @@ def _is_ready(session: Session, chosen: Learner) -> bool:
                 "The paper's learners work without it."
             )
             if slot.start:
-                st.button(slot.row.button, on_click=slot.start)
+                st.button(slot.row.button, on_click=guarded_callback(slot.start))
             return False
     return True
 
