@@ -1,7 +1,5 @@
 """For which class is a method better, and which classes does it confuse?"""
 
-from collections import Counter
-
 import numpy as np
 import streamlit as st
 
@@ -29,10 +27,10 @@ def draw(bench: Bench) -> Offer | None:
         return None
     # Past a class's size every result is wrong, whatever the method.
     depth = min(_CONFUSION_DEPTH, evaluation.judgements.most_relevant)
-    fitting = [k for k in bench.ks if k <= evaluation.judgements.most_relevant] or bench.ks[:1]
+    fitting = [f"p@{k}" for k in bench.ks if k <= evaluation.judgements.most_relevant] or ["map"]
     left, right = st.columns(2, gap="medium")
     with left:
-        _by_class(evaluation, controls.metric_of(bench, "by", f"p@{fitting[-1]}"))
+        _by_class(evaluation, controls.metric_of(bench, "by", fitting[-1]))
     with right:
         ranker = controls.method_of("Method", "judged", evaluation.scores)
         _matrix(evaluation[ranker], depth)
@@ -68,7 +66,7 @@ def _matrix(scores: Scores, depth: int) -> None:
     if len(asked) > _MOST_IN_MATRIX:
         note = f"the {_MOST_IN_MATRIX} most confused of {len(asked):,} classes; per cent"
         pairs = (pair for pair in shares if pair[0] != pair[1])
-        confused = Counter(name for pair in pairs for name in pair if name is not None)
+        confused = [name for pair in pairs for name in pair if name is not None]
         asked = sorted(list(dict.fromkeys([*confused, *asked]))[:_MOST_IN_MATRIX])
     found = [*asked, *([None] if scores.judgements.distractors else [])]
     titles = [name or _NO_LABEL for name in found]

@@ -1,9 +1,11 @@
 import json
+import re
 import shutil
 from html.parser import HTMLParser
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import cbir
 from cbir.alterations import alter
@@ -15,6 +17,7 @@ from cbir.reproduce import specimen as specimens
 from cbir.reproduce.document import Table, Verdict
 from cbir.reproduce.xie.datasets import run_all
 from cbir.reproduce.xie.methods import WDSCH
+from cbir.reproduce.xie.retrieval import is_wang
 from tests.evaluation.classes import write_overlapping_classes
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -120,3 +123,17 @@ def test_the_command_writes_the_report_and_prints_the_verdicts(report, folder, t
 def test_one_class_is_refused_with_advice(tmp_path):
     with pytest.raises(cbir.CbirError, match="To add labels"):
         reproduce(write_overlapping_classes(tmp_path, {"a": 3, "": 2}))
+
+
+def test_four_flat_pixels_give_a_report(tmp_path):
+    for number, name in enumerate("aabb"):
+        (tmp_path / name).mkdir(exist_ok=True)
+        Image.new("RGB", (1, 1), (number // 3,) * 3).save(tmp_path / name / f"{number}.png")
+    assert not re.search(r"\b(nan|inf)\b", " ".join(Page(to_html(reproduce(tmp_path))).text))
+
+
+def test_the_wang_set_as_distributed_is_recognised(tmp_path):
+    for number in range(1000):
+        Image.new("RGB", (8, 8), (number // 4, number % 4 * 60, 0)).save(tmp_path / f"{number}.jpg")
+    specimen = specimens.Specimen.of(cbir.Index(tmp_path).build(()), 0, silent)
+    assert is_wang(specimen) and specimen.description == "1,000 pictures in 10 classes of 100"
