@@ -102,7 +102,7 @@ class Graph:
 
     def links_of(self, vector: Array) -> Links:
         """The links that an outsider would have."""
-        return Links.of_outsider(self.vectors @ vector, max(self.links.images.shape[1], 1))
+        return Links.of_outsider(self.vectors @ vector, self.links.images.shape[1])
 
     def likeness(self, anchors: Anchors, weights: Array) -> Likeness:
         """Of every image to the anchors, weighted and added: one pass, however many they are."""

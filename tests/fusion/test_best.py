@@ -144,8 +144,9 @@ def test_explanation_adds_up_and_shows_a_chain_of_neighbours(photos, outside):
 def test_without_neighbours_the_order_is_that_of_the_joined_vectors(photos):
     plain = BEST.with_settings(links=0)
     vectors = plain.graph(photos).vectors
-    cosines = (vectors @ vectors[3])[photos.query(3).ranking(plain).order]
-    assert (np.diff(cosines) < 1e-5).all()
+    for query in (photos.query(3), photos.query(data.coffee())):
+        cosines = (vectors @ plain.anchor(query).vectors[0])[query.ranking(plain).order]
+        assert (np.diff(cosines) < 1e-5).all()
 
 
 @pytest.mark.parametrize(("name", "least"), [("corel900", 0.90), ("flowers500", 0.44)])

@@ -103,7 +103,7 @@ def why_they_match(query: Encoding, match: Encoding, agreements: Array) -> list[
     )
     matches = Matches(
         title="The regions that made the match",
-        caption="The words on which the two pictures agree most, each at its largest region in both.",
+        caption="The words on which the two agree most, each at its largest region in both.",
         query=ours,
         match=theirs,
         pairs=np.column_stack([words, words]),
