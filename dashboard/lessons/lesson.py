@@ -30,12 +30,13 @@ def amounts(label: str, values: Sequence[int], default: int, unit: str = "") -> 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """A query as the other pages take it: a path or pixels, perhaps changed."""
+    """A query as the other pages take it: a path or pixels, perhaps cut and changed."""
 
     source: str | Pixels
     inspect: str
     """The method that Inspect opens on."""
     change: str = ""
+    region: str = ""
     match: str | None = None
     """With it, Inspect explains this match."""
 

@@ -9,6 +9,7 @@ from cbir.indexing.collection import Collection
 from cbir.methods import registry
 from cbir.methods.panels import Picture
 from cbir.methods.planes import spotlight
+from cbir.queries import cut_region
 
 from .lesson import TOP, Case, Control, Lesson, Outcome, amounts
 from .searching import classes_in, matched_primitives, rows, scene
@@ -21,12 +22,16 @@ def _experiment(collection: Collection, label: str, percent: str) -> Outcome:
     path = _WHOLES[label]
     whole = collection.query(path)
     (center, _, _), *_ = scene(path).placements()
-    width, height = WIDTH * int(percent) // 100, HEIGHT * int(percent) // 100
-    left = int(np.clip(center.real - width / 2, 0, WIDTH - width))
-    top = int(np.clip(center.imag - height / 2, 0, HEIGHT - height))
-    cut = np.zeros((HEIGHT, WIDTH), bool)
-    cut[top : top + height, left : left + width] = True
-    part = collection.query(whole.pixels[cut].reshape(height, width, 3))
+    side = int(percent)
+    left, top = (
+        round(np.clip(100 * middle - side / 2, 0, 100 - side))
+        for middle in (center.real / WIDTH, center.imag / HEIGHT)
+    )
+    region = f"{left},{top},{left + side},{top + side}"
+    part = collection.query(cut_region(whole.pixels, region))
+    inside = np.zeros((100, 100), bool)
+    inside[top : top + side, left : left + side] = True
+    cut = inside.repeat(HEIGHT // 100, axis=0).repeat(WIDTH // 100, axis=1)
     primitives = registry.method("primitives")
     features = part.feature(primitives), whole.feature(primitives)
     there, back = primitives.distance(*features), primitives.distance(*features[::-1])
@@ -40,7 +45,7 @@ def _experiment(collection: Collection, label: str, percent: str) -> Outcome:
         finding=f"From part to whole the distance is {there:,.0f}; from whole to part, "
         f"{back:,.0f}. Matching one way finds {one_way} of {TOP}, both ways {both_ways}, and a "
         f"histogram {histogram}.",
-        case=Case(part.pixels, "primitives", match=path),
+        case=Case(path, "primitives", region=region, match=path),
         panels=[
             Picture(title="Where the part was cut", pixels=spotlight(whole.pixels, cut), span=5),
             matched_primitives(part, collection.numbers[path], "Point at a region for its partner"),

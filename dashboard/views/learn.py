@@ -1,6 +1,7 @@
 """Learn: what should I notice? The URL holds the ``lesson``, and its controls under ``try``."""
 
 import functools
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -82,7 +83,7 @@ def _experiment(lesson: Lesson, outcome: Outcome) -> None:
         state.go("compare", **_view_of(lesson, Case(path, outcome.case.inspect)))
 
     def explain(spec: str, path: str) -> None:
-        case = Case(outcome.case.source, spec, outcome.case.change, path)
+        case = replace(outcome.case, inspect=spec, match=path)
         state.go("inspect", **_view_of(lesson, case))
 
     draw_panels(outcome.panels, registry.method(outcome.case.inspect), key="lesson-panels")
@@ -110,6 +111,8 @@ def _view_of(lesson: Lesson, case: Case) -> dict[str, Any]:
         "dataset": lesson.dataset,
         "query": source if isinstance(source, str) else None,
         "picture": None if isinstance(source, str) else kept.keep_picture(source),
+        "palette": None,
+        "region": case.region,
         "change": case.change,
         "methods": lesson.methods,
         "inspect": case.inspect,

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from cbir_dashboard.lessons import LESSONS
 from tests.browser.driving import view_of, visit, wait_until_idle, watched_page
 
+HAS_SETTINGS = "wanted => new URLSearchParams(location.search).get('try') === wanted"
+
 
 @pytest.fixture
 def projector(browser):
@@ -45,11 +47,10 @@ def test_a_lesson_fits_answers_its_controls_and_survives_a_reload(server, projec
     page.locator(".st-key-lesson").get_by_text(lesson.title).click()
     expect(page.get_by_role("heading", name=lesson.question)).to_be_visible()
     wait_until_idle(page)
-    settings = lesson.settings()
+    settings, before = lesson.settings(), finding(page).inner_text()
     for position in range(len(settings)):
-        before = finding(page).inner_text()
         settings[position] = move(page, lesson, position)
-        page.wait_for_url(lambda _: view_of(page).get("try") == " ".join(settings))
+        page.wait_for_function(HAS_SETTINGS, arg=" ".join(settings))
         wait_until_idle(page)
     expect(finding(page)).not_to_have_text(before)
     shown = finding(page).inner_text()
@@ -74,7 +75,12 @@ def test_a_lesson_opens_its_case_in_inspect(server, page, name):
 
 @pytest.mark.parametrize(("name", "row"), [("structure", "Correlogram"), ("curve", "Primitives")])
 def test_compare_shows_the_lessons_results_and_learn_keeps_its_place(server, page, name, row):
-    visit(page, server.url("learn", lesson=name, dataset="photos", change="hue:90", best="off"))
+    visit(
+        page,
+        server.url(
+            "learn", lesson=name, dataset="photos", change="hue:90", region="0,0,9,9", best="off"
+        ),
+    )
     in_the_lesson = results(page, row)[:8]
     page.get_by_role("link", name="Open in Compare").click()
     page.locator('.cbir-brand[data-page="compare"]').wait_for()
