@@ -105,3 +105,12 @@ def test_a_messy_read_only_folder_is_indexed_and_left_as_it_was(tmp_path):
             "tea/empty.png": "the file is empty",
         }
     assert snapshot(root) == before
+
+
+def test_adding_one_photo_to_corel900_extracts_one_photo(corel900, tmp_path):
+    for folder in corel900.iterdir():
+        (tmp_path / folder.name).symlink_to(folder)
+    assert len(Index(tmp_path).build(["color_moments"])) == 900
+    index = Index(make_folder(tmp_path, ["new/1.jpg"]))
+    assert len(index.build(["color_moments"])) == 901
+    assert index.decoded == 1
