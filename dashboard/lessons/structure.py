@@ -65,9 +65,9 @@ def _shares(subject: str, copies: int) -> Array:
     mask = subject_mask(_scene(subject, copies))
     windows = mask
     for axis in (0, 1):
-        windows = sliding_window_view(windows, _WINDOW, axis).any(axis=-1)
+        windows = np.asarray(sliding_window_view(windows, _WINDOW, axis).any(axis=-1))
     pairs = (mask[:, _REACH:] & mask[:, :-_REACH]).sum() + (mask[_REACH:] & mask[:-_REACH]).sum()
-    return 100 * np.array([mask.mean(), windows.mean(), pairs / 2 / mask.sum()])
+    return np.array([100 * mask.mean(), 100 * windows.mean(), 50 * pairs / mask.sum()])
 
 
 LESSON = Lesson(

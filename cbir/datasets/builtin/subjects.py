@@ -46,8 +46,8 @@ def lighthouse(canvas: Canvas) -> None:
     levels = np.linspace(-0.28, 0.38, 6)
     edge = 0.075 + (levels + 0.28) * 0.1 + 1j * levels
     for stripe in range(5):
-        side = edge[stripe : stripe + 2]
-        canvas.shape([*side, *-side[::-1].conj()], CREAM if stripe % 2 else RED)
+        flank = edge[stripe : stripe + 2]
+        canvas.shape([*flank, *-flank[::-1].conj()], CREAM if stripe % 2 else RED)
     canvas.shape([edge[0], edge[-1], 0.06 + 0.38j, 0.03 - 0.28j], "#1d153030")
     canvas.box(-0.055 - 0.41j, 0.11 + 0.11j, GOLD)
     for bar in (-0.055, -0.018, 0.018, 0.055):
