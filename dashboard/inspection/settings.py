@@ -38,9 +38,10 @@ def ranking_settings(
     """``ranker`` if it is indexed; else whatever is, preferring its last settings that were."""
     last = st.session_state.setdefault("last-indexed", {})
     kin = sorted(chosen, key=lambda other: other.name != ranker.name)
-    for candidate in (ranker, last.get(ranker.name), *kin):
+    # By class, not by name: an edited plugin is a new class, and its old ranks must not show.
+    for candidate in (ranker, last.get(type(ranker)), *kin):
         if candidate and collection.is_indexed(candidate) and not collection.failure(candidate):
-            last[candidate.name] = candidate
+            last[type(candidate)] = candidate
             return candidate
     return None
 

@@ -8,7 +8,7 @@ export function newLink(onPick) {
   const tell = () => listeners.forEach((listener) => listener(link.pointed));
   const link = {
     pointed: null,
-    picked: undefined,
+    picked: null,
     listen: (listener) => listeners.push(listener),
     point(item) {
       if (item !== link.pointed) (link.pointed = item), tell();
@@ -26,7 +26,7 @@ export function newLink(onPick) {
 export function bringToLife(chart, panel, pen, view) {
   const { canvas } = pen;
   const link = panel.linked ? view.link : newLink(() => {});
-  const picked = () => (link.picked === undefined ? (panel.focus ?? null) : link.picked);
+  const picked = () => link.picked ?? panel.focus ?? null;
   let painted;
 
   function paint(always) {

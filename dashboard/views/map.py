@@ -19,7 +19,7 @@ from ..text import counted
 
 _MARKERS = {"thumbnails": "Thumbnails", "dots": "Dots"}
 
-_maps: Memo[CollectionMap] = Memo(4)
+_maps: Memo[CollectionMap] = Memo(1)
 
 
 def render() -> None:
@@ -77,7 +77,7 @@ def render() -> None:
             top=view.top,
             thumbnails=markers == "thumbnails",
             note=_note(maps),
-            on_query=lambda path: state.update(query=path, change=None),
+            on_query=lambda path: state.update(query=path, region=None, change=None),
         )
 
 
