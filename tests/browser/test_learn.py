@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+import cbir
 from cbir_dashboard.lessons import LESSONS
 from tests.browser.driving import view_of, visit, wait_until_idle, watched_page
 
@@ -95,7 +96,9 @@ def test_a_result_of_a_lesson_becomes_the_query_of_compare(server, page):
     page.get_by_role("group", name="Colour layout").locator(".tile").first.click()
     page.locator('.cbir-brand[data-page="compare"]').wait_for()
     wait_until_idle(page)
-    assert view_of(page)["query"].startswith("sunset/") and "change" not in view_of(page)
+    collection = cbir.Index("teaching").build(LESSONS["layout"].methods)
+    (first,) = LESSONS["layout"].run(collection).rows[1].images(1)
+    assert view_of(page)["query"] == collection.paths[first] and "change" not in view_of(page)
 
 
 def test_a_mangled_link_opens_the_first_lesson(server, page):
