@@ -58,10 +58,23 @@ export function polyline(points) {
 }
 
 export function write(pen, text, x, y, options = {}) {
-  const { align = "center", alpha = 0.72, color = pen.theme.ink, width, bold, size = 12, turn } = options;
+  const {
+    align = "center",
+    alpha = 0.72,
+    color = pen.theme.ink,
+    width,
+    bold,
+    size = 12,
+    turn,
+  } = options;
   pen.save();
   pen.font = `${bold ? 600 : 400} ${size}px ${pen.theme.font}`;
-  Object.assign(pen, { textAlign: align, textBaseline: "middle", fillStyle: color, globalAlpha: alpha });
+  Object.assign(pen, {
+    textAlign: align,
+    textBaseline: "middle",
+    fillStyle: color,
+    globalAlpha: alpha,
+  });
   pen.translate(x, y);
   if (turn) pen.rotate(turn);
   pen.fillText(width === undefined ? text : shortened(pen, text, width), 0, 0);
@@ -101,7 +114,9 @@ export function within(box, x, y) {
 // The largest box of the picture's shape, centred in `room`.
 export function fitted(picture, room) {
   const scale = Math.min(room.width / picture.width, room.height / picture.height);
-  const [width, height] = [picture.width, picture.height].map((side) => Math.max(Math.round(side * scale), 2));
+  const [width, height] = [picture.width, picture.height].map((side) =>
+    Math.max(Math.round(side * scale), 2),
+  );
   const x = Math.round(room.x + (room.width - width) / 2);
   return { x, y: Math.round(room.y + (room.height - height) / 2), width, height };
 }

@@ -1,7 +1,8 @@
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 export const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
-export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const plural = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 // The least and the greatest of the values that are not missing.
 export function extent(values) {

@@ -77,7 +77,8 @@ def filmstrip(
         }
         for image, rank in ranks.items()
     ]
-    stale = "" if ranker == inspected else f"Ranked by {ranker.label} until you apply"
+    whose = "at the old settings" if ranker.name == inspected.name else f"by {ranker.label}"
+    stale = "" if ranker == inspected else f"Ranked {whose} until you apply"
     return Filmstrip(title="", caption=stale, frames=frames, span=12)
 
 
@@ -100,7 +101,7 @@ def _standings(query: Query, match: int, ranker: Ranker, chosen: Sequence[Ranker
         for other, ranking in rankings.items()
     ]
     count = len(query.collection) - (query.member is not None)
-    title, caption = "Not ranked yet", "Apply these settings to the collection for their rank."
+    title, caption = "No rank at these settings yet", "Apply them to get one."
     if (own := rankings.get(ranker)) is not None:
         title = f"Rank {own.ranks[match]:,} of {count:,}"
         caption = f"Closer than {math.floor(own.percentile(match) * 10) / 10:g}% of the others."

@@ -20,7 +20,11 @@ export function newCamera(points, width, height, pose) {
   return {
     pose,
     project: (point) =>
-      point.map((value, axis) => (value - middles[axis]) * scales[axis] * pose.zoom + size[axis] * (0.5 + pose.shift[axis])),
+      point.map(
+        (value, axis) =>
+          (value - middles[axis]) * scales[axis] * pose.zoom +
+          size[axis] * (0.5 + pose.shift[axis]),
+      ),
     zoomBy(factor, about = [width / 2, height / 2]) {
       const zoom = clamp(pose.zoom * factor, 1, CLOSEST);
       pose.shift = pose.shift.map((shift, axis) => {

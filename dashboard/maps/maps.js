@@ -23,7 +23,8 @@ export default async function drawMaps({ data, parentElement, setTriggerValue })
   board.latest = data;
   const scene = await loadScene(data);
   if (board.latest === data) {
-    if (board.identity !== data.identity) Object.assign(board, { identity: data.identity, poses: {}, selectedPaths: new Set() });
+    if (board.identity !== data.identity)
+      Object.assign(board, { identity: data.identity, poses: {}, selectedPaths: new Set() });
     board.redraw = () => arrange(board, scene, (path) => setTriggerValue("event", path));
     board.redraw();
   }
@@ -38,7 +39,13 @@ function arrange(board, scene, send) {
   const places = upTo(scene.paths.length);
   const size = {
     width: Math.floor((root.clientWidth + MAP_GAP) / scene.maps.length - MAP_GAP - 2),
-    height: Math.round(clamp(innerHeight - Math.max(root.getBoundingClientRect().top, 0) - AROUND_THE_MAPS, 320, 900)),
+    height: Math.round(
+      clamp(
+        innerHeight - Math.max(root.getBoundingClientRect().top, 0) - AROUND_THE_MAPS,
+        320,
+        900,
+      ),
+    ),
   };
   const tip = tooltip(root);
   const footer = make("div.footer");
@@ -75,7 +82,13 @@ function arrange(board, scene, send) {
   };
   footer.append(make("div.legend", {}, ...legend, make("span.note.muted", {}, scene.note)), status);
   const cards = scene.maps.map((map, side) =>
-    make("figure.card.map", { style: `--method:${map.color}` }, heading(map), panes[side].node, resultStrip(scene, map, size.width, shared)),
+    make(
+      "figure.card.map",
+      { style: `--method:${map.color}` },
+      heading(map),
+      panes[side].node,
+      resultStrip(scene, map, size.width, shared),
+    ),
   );
   root.replaceChildren(make("div.pair", {}, ...cards), footer, tip.node);
   panes.forEach((pane) => pane.paint());
@@ -85,7 +98,8 @@ function arrange(board, scene, send) {
 
 function heading(map) {
   const kept = make("span.muted.clipped", {}, `keeps ${percent(map.kept)} of nearest neighbours`);
-  kept.title = "Of each picture's ten nearest by this method, the share that are among its ten nearest on the map too.";
+  kept.title =
+    "Of each picture's ten nearest by this method, the share that are among its ten nearest on the map too.";
   return make("figcaption", {}, chip(map.color), make("h4.title.clipped", {}, map.label), kept);
 }
 
@@ -100,18 +114,28 @@ function preview(scene, place, theme) {
   const label = scene.classes[scene.classOf[place]];
   const ranks = scene.maps.filter((map) => map.results.includes(place));
   return [
-    thumbnail(scene, place, 150, theme),
+    thumbnail(scene, place, 128, theme),
     make("div.name", {}, scene.nameOf(place)),
     ...(label === undefined ? [] : [make("div", {}, chip(scene.colorOf(place)), ` ${label}`)]),
-    ...ranks.map((map) => make("div.muted", {}, `rank ${map.results.indexOf(place) + 1} by ${map.label}`)),
+    ...ranks.map((map) =>
+      make("div.muted", {}, `rank ${map.results.indexOf(place) + 1} by ${map.label}`),
+    ),
   ];
 }
 
 function resultStrip(scene, map, width, shared) {
-  const shown = [scene.query, ...map.results].slice(0, Math.floor((width - 12) / (STRIP_THUMBNAIL + 4)));
+  const shown = [scene.query, ...map.results].slice(
+    0,
+    Math.floor((width - 12) / (STRIP_THUMBNAIL + 4)),
+  );
   const results = shown.map((place, rank) => {
     const badge = make("span.badge", {}, rank ? String(rank) : "★");
-    const result = button("result", () => shared.ask(place), thumbnail(scene, place, STRIP_THUMBNAIL, shared.theme), badge);
+    const result = button(
+      "result",
+      () => shared.ask(place),
+      thumbnail(scene, place, STRIP_THUMBNAIL, shared.theme),
+      badge,
+    );
     result.style.setProperty("--class", scene.colorOf(place));
     result.ariaLabel = `${rank ? `Rank ${rank}` : "Query"}: ${scene.nameOf(place)}`;
     result.onpointerenter = result.onfocus = () => {
@@ -132,18 +156,33 @@ function classCounts(scene, places) {
 
 function legendButtons(scene, shared) {
   const classes = classCounts(scene, upTo(scene.paths.length));
-  const buttons = classes.slice(0, CLASSES_LISTED).sort((a, b) => a[0] - b[0]).map(([number, members]) => {
-    const chosen = () => members.length === shared.selected.size && members.every((place) => shared.selected.has(place));
-    const name = make("span.clipped", {}, scene.classes[number]);
-    return button("class", () => shared.select(chosen() ? [] : members), chip(scene.classColor(number)), name);
-  });
+  const buttons = classes
+    .slice(0, CLASSES_LISTED)
+    .sort((a, b) => a[0] - b[0])
+    .map(([number, members]) => {
+      const chosen = () =>
+        members.length === shared.selected.size &&
+        members.every((place) => shared.selected.has(place));
+      const name = make("span.clipped", {}, scene.classes[number]);
+      return button(
+        "class",
+        () => shared.select(chosen() ? [] : members),
+        chip(scene.classColor(number)),
+        name,
+      );
+    });
   const unlisted = classes.length - buttons.length;
   return unlisted ? [...buttons, make("span.muted", {}, `and ${unlisted} more`)] : buttons;
 }
 
 function selectionText(scene, selected) {
-  if (!selected.size) return "Click a picture to search with it. Drag round some, or click a class, to find them on both maps. Scroll to zoom; then drag to move, and Shift-drag to select.";
-  const counts = classCounts(scene, selected).map(([number, members]) => `${scene.classes[number]} ${members.length}`);
-  const classes = counts.length ? `: ${counts.slice(0, 6).join(", ")}${counts.length > 6 ? ", …" : ""}` : "";
+  if (!selected.size)
+    return "Click a picture to search with it. Drag round some, or click a class, to find them on both maps. Scroll to zoom; then drag to move, and Shift-drag to select.";
+  const counts = classCounts(scene, selected).map(
+    ([number, members]) => `${scene.classes[number]} ${members.length}`,
+  );
+  const classes = counts.length
+    ? `: ${counts.slice(0, 6).join(", ")}${counts.length > 6 ? ", …" : ""}`
+    : "";
   return `${plural(selected.size, "picture")} selected${classes}. Click an empty spot to clear.`;
 }

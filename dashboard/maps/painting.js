@@ -1,10 +1,21 @@
-import { circle, fill, outline, polyline, rectangle, stroke, within, write } from "../drawing/canvas.js";
+import {
+  circle,
+  fill,
+  outline,
+  polyline,
+  rectangle,
+  stroke,
+  within,
+  write,
+} from "../drawing/canvas.js";
 import { clamp, least, upTo } from "../drawing/numbers.js";
 
 const BADGE = 8;
 
-const frameOf = (box, grow = 0) => rectangle(box.x - grow, box.y - grow, box.width + 2 * grow, box.height + 2 * grow, 2);
-const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+const frameOf = (box, grow = 0) =>
+  rectangle(box.x - grow, box.y - grow, box.width + 2 * grow, box.height + 2 * grow, 2);
+const overlap = (a, b) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 // Paints one map, and returns where everything now is.
 export function paintMap(pen, scene, map, camera, selected, { width, height }) {
@@ -28,7 +39,8 @@ export function paintMap(pen, scene, map, camera, selected, { width, height }) {
   const boxes = new Map();
   if (scene.thumbnails) {
     const taken = [];
-    const priority = (place) => (place === scene.query ? 0 : (ranks.get(place) ?? Number.MAX_SAFE_INTEGER));
+    const priority = (place) =>
+      place === scene.query ? 0 : (ranks.get(place) ?? Number.MAX_SAFE_INTEGER);
     for (const place of visible.toSorted((a, b) => priority(a) - priority(b))) {
       const box = scene.boxOf(place, spots[place], side);
       if (faded(place) || taken.some((other) => overlap(box, other))) continue;
@@ -40,27 +52,40 @@ export function paintMap(pen, scene, map, camera, selected, { width, height }) {
   }
 
   const here = spots[scene.query];
-  for (const place of map.results) stroke(pen, polyline([here, spots[place]]), pen.theme.ink, 1.2, 0.6);
+  for (const place of map.results)
+    stroke(pen, polyline([here, spots[place]]), pen.theme.ink, 1.2, 0.6);
   // A result shows its rank where there is room for the number.
   const numbered = [];
-  const isClear = (place) => [scene.query, ...numbered].every((other) => gapTo(...spots[other])(place) > 2 * BADGE + 1);
+  const isClear = (place) =>
+    [scene.query, ...numbered].every((other) => gapTo(...spots[other])(place) > 2 * BADGE + 1);
   for (const place of map.results) if (isClear(place)) numbered.push(place);
   for (const place of [...map.results.filter((one) => !numbered.includes(one)), ...numbered]) {
     const size = numbered.includes(place) ? BADGE : 4;
     fill(pen, circle(...spots[place], size + 1.5), pen.theme.ink);
     fill(pen, circle(...spots[place], size), scene.colorOf(place));
-    if (size === BADGE) write(pen, String(ranks.get(place)), ...spots[place], { color: "#fff", alpha: 1, bold: true, size: 11 });
+    if (size === BADGE)
+      write(pen, String(ranks.get(place)), ...spots[place], {
+        color: "#fff",
+        alpha: 1,
+        bold: true,
+        size: 11,
+      });
   }
   outline(pen, star(...here, 11), 1.5);
   fill(pen, star(...here, 11), "#ffc933");
 
   return {
     spots,
-    shapeOf: (place) => (boxes.has(place) ? frameOf(boxes.get(place), 2) : circle(...spots[place], ranks.has(place) ? 11 : radius + 4)),
+    shapeOf: (place) =>
+      boxes.has(place)
+        ? frameOf(boxes.get(place), 2)
+        : circle(...spots[place], ranks.has(place) ? 11 : radius + 4),
     placeAt(x, y) {
       const gap = gapTo(x, y);
       const covering = [...boxes].find(([, box]) => within(box, x, y))?.[0];
-      return least([scene.query, ...map.results], gap, BADGE) ?? covering ?? least(visible, gap, 12);
+      return (
+        least([scene.query, ...map.results], gap, BADGE) ?? covering ?? least(visible, gap, 12)
+      );
     },
   };
 }

@@ -7,13 +7,19 @@ const LINE_COLORS = ["#3b82d6", "#e4572e", "#59a14f", "#d99a00", "#8a63d2", "#12
 export function curves(panel, pen, view) {
   const { x: xs, values, colors, labels } = panel;
   const items = upTo(values.length);
-  const colorOf = (line) => colors?.[line] ?? (items.length > 1 ? LINE_COLORS[line % 7] : view.accent);
+  const colorOf = (line) =>
+    colors?.[line] ?? (items.length > 1 ? LINE_COLORS[line % 7] : view.accent);
   const legend = legendOf(pen, labels, view.width);
-  const frame = plotFrame(pen, panel, view, extent([0, ...values.flat()]), { top: 10 + legend.height });
+  const frame = plotFrame(pen, panel, view, extent([0, ...values.flat()]), {
+    top: 10 + legend.height,
+  });
   const { box, toY } = frame;
   const [first, last] = extent(xs);
-  const toX = (x) => box.x + 8 + (box.width - 16) * (last > first ? (x - first) / (last - first) : 0.5);
-  const points = values.map((row) => row.flatMap((value, at) => (value === null ? [] : [[toX(xs[at]), toY(value)]])));
+  const toX = (x) =>
+    box.x + 8 + (box.width - 16) * (last > first ? (x - first) / (last - first) : 0.5);
+  const points = values.map((row) =>
+    row.flatMap((value, at) => (value === null ? [] : [[toX(xs[at]), toY(value)]])),
+  );
   const few = xs.length <= 12;
   let column = xs.length - 1;
 
@@ -42,7 +48,8 @@ export function curves(panel, pen, view) {
       return least(items, (line) => Math.abs(heightAt(line, x) - y), 24);
     },
     anchor: (line) => [toX(xs[column]), toY(values[line][column])],
-    describe: (line) => `${labels[line] ?? ""}\n${figure(values[line][column])} at ${figure(xs[column])}`.trim(),
+    describe: (line) =>
+      `${labels[line] ?? ""}\n${figure(values[line][column])} at ${figure(xs[column])}`.trim(),
     paint(lit) {
       frame.paint();
       for (const x of few ? xs : ticks(first, last, box.width / 70)) {
@@ -52,7 +59,15 @@ export function curves(panel, pen, view) {
       for (const line of items) paintLine(line, xs.length > box.width ? 0.8 : 2, singled ? 0.4 : 1);
       if (singled) paintLine(lit, 3.5, 1);
       legend.places.forEach(([x, y], line) => {
-        stroke(pen, polyline([[x, y], [x + 14, y]]), colorOf(line), 3);
+        stroke(
+          pen,
+          polyline([
+            [x, y],
+            [x + 14, y],
+          ]),
+          colorOf(line),
+          3,
+        );
         write(pen, labels[line], x + 18, y, { align: "left", alpha: 0.85 });
       });
     },
@@ -68,5 +83,7 @@ function legendOf(pen, labels, width) {
     x += needed;
     return [x - needed, 7 + 15 * row];
   });
-  return labels.length < 2 || labels.length > 8 || row > 1 ? { places: [], height: 0 } : { places, height: 15 * (row + 1) };
+  return labels.length < 2 || labels.length > 8 || row > 1
+    ? { places: [], height: 0 }
+    : { places, height: 15 * (row + 1) };
 }

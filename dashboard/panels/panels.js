@@ -45,14 +45,19 @@ export default async function drawPanels({ data, parentElement, setTriggerValue 
   const drawing = drawings.get(parentElement);
   drawing.latest = data;
   const before = drawing.pictures;
-  drawing.pictures = new Map(data.pictures.map((source) => [source, before.get(source) ?? loadPicture(source)]));
-  const regions = data.panels.flatMap((panel) => [panel, panel.query, panel.match]).flatMap((part) => part?.regions ?? []);
+  drawing.pictures = new Map(
+    data.pictures.map((source) => [source, before.get(source) ?? loadPicture(source)]),
+  );
+  const regions = data.panels
+    .flatMap((panel) => [panel, panel.query, panel.match])
+    .flatMap((part) => part?.regions ?? []);
   const [pictures] = await Promise.all([
     Promise.all(data.pictures.map((source) => drawing.pictures.get(source))),
     ...regions.map(async (one) => (one.cells ??= await unpackRegions(one))),
   ]);
   if (drawing.latest === data) {
-    drawing.redraw = () => layOut(drawing, data, pictures, (event) => setTriggerValue("event", event));
+    drawing.redraw = () =>
+      layOut(drawing, data, pictures, (event) => setTriggerValue("event", event));
     drawing.redraw();
   }
   return drawing.stop;
@@ -75,9 +80,17 @@ function layOut({ root, memory }, data, pictures, send) {
   };
   const nodes = rowsOf(data.panels, width).flatMap(({ heading, panels, spans }) => {
     const widths = spans.map((span) => Math.floor(((width + GAP) * span) / 12 - GAP - CARD_EDGES));
-    const height = Math.round(Math.max(...panels.map((panel, at) => KINDS[panel.kind].height?.(panel, widths[at], pictures) ?? 0)));
-    const cards = panels.map((panel, at) => card(panel, spans[at], { ...shared, x: 0, y: 0, width: widths[at], height }));
-    return [heading && make("h3.section", {}, heading), make("div.row", {}, ...cards)].filter(Boolean);
+    const height = Math.round(
+      Math.max(
+        ...panels.map((panel, at) => KINDS[panel.kind].height?.(panel, widths[at], pictures) ?? 0),
+      ),
+    );
+    const cards = panels.map((panel, at) =>
+      card(panel, spans[at], { ...shared, x: 0, y: 0, width: widths[at], height }),
+    );
+    return [heading && make("h3.section", {}, heading), make("div.row", {}, ...cards)].filter(
+      Boolean,
+    );
   });
   root.style.setProperty("--method", data.accent);
   root.replaceChildren(...nodes, shared.tip.node);
@@ -92,21 +105,36 @@ function rowsOf(panels, width) {
     const span = clamp(Math.max(panel.span, Math.ceil((12 * 150) / width)), 1, 12);
     const heading = panel.section !== section && panel.section;
     section = panel.section || section;
-    if (!rows.length || heading || sum(rows.at(-1).spans) + span > 12) rows.push({ heading, panels: [], spans: [] });
+    if (!rows.length || heading || sum(rows.at(-1).spans) + span > 12)
+      rows.push({ heading, panels: [], spans: [] });
     rows.at(-1).panels.push(panel);
     rows.at(-1).spans.push(span);
   }
   // A short row shares out the columns that are left.
-  for (const { spans } of rows) for (let at = 0; sum(spans) < 12; at++) spans[spans.length - 1 - (at % spans.length)]++;
+  for (const { spans } of rows)
+    for (let at = 0; sum(spans) < 12; at++) spans[spans.length - 1 - (at % spans.length)]++;
   return rows;
 }
 
 function card(panel, span, view) {
-  if (panel.kind === "Filmstrip") return make("div", { style: "grid-column: span 12" }, body(panel, view));
-  const action = panel.picks && panel.pickable ? "click to choose" : panel.kind === "Points3D" && "drag to turn";
+  if (panel.kind === "Filmstrip")
+    return make("div", { style: "grid-column: span 12" }, body(panel, view));
+  const action =
+    panel.picks && panel.pickable ? "click to choose" : panel.kind === "Points3D" && "drag to turn";
   const hint = 7 * panel.title.length + 85 < view.width && action;
-  const head = make("div.head", {}, make("h4.title", {}, panel.title), hint && make("span.hint.muted", {}, hint));
-  const node = make("figure.card", {}, head, body(panel, view), make("figcaption.muted", {}, panel.caption));
+  const head = make(
+    "div.head",
+    {},
+    make("h4.title", {}, panel.title),
+    hint && make("span.hint.muted", {}, hint),
+  );
+  const node = make(
+    "figure.card",
+    {},
+    head,
+    body(panel, view),
+    make("figcaption.muted", {}, panel.caption),
+  );
   node.style.gridColumn = `span ${span}`;
   node.dataset.kind = panel.kind;
   return node;
@@ -121,6 +149,10 @@ function body(panel, view) {
     return pen.canvas;
   } catch (error) {
     console.error(error);
-    return make("p.undrawn.muted", {}, "This panel cannot be drawn: check that its values, colours and labels are equal in number.");
+    return make(
+      "p.undrawn.muted",
+      {},
+      "This panel cannot be drawn: check that its values, colours and labels are equal in number.",
+    );
   }
 }

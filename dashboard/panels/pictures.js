@@ -1,4 +1,12 @@
-import { drawPicture, fitted, outline, rectangle, within, wrapped, write } from "../drawing/canvas.js";
+import {
+  drawPicture,
+  fitted,
+  outline,
+  rectangle,
+  within,
+  wrapped,
+  write,
+} from "../drawing/canvas.js";
 import { clamp, least, upTo } from "../drawing/numbers.js";
 import { regionsOver } from "./regions.js";
 
@@ -19,7 +27,11 @@ export function overlay(panel, pen, view) {
   const image = view.pictures[panel.pixels];
   const regions = regionsOver(panel, image, fitted(image, view), pen);
   const inert = !panel.pickable && !panel.labels.length;
-  return { ...regions, items: inert ? [] : regions.items, describe: (region) => panel.labels[region] ?? "" };
+  return {
+    ...regions,
+    items: inert ? [] : regions.items,
+    describe: (region) => panel.labels[region] ?? "",
+  };
 }
 
 // The number of columns that shows the tiles largest, and the room that each then has.
@@ -46,11 +58,19 @@ export function tilesHeight(panel, width, pictures) {
 
 export function tiles(panel, pen, view) {
   const images = panel.pictures.map((at) => view.pictures[at]);
-  const { columns, rows, gap, across, down, foot, lines } = tiling(panel, view.width - 4, view.height - 2, view.pictures);
+  const { columns, rows, gap, across, down, foot, lines } = tiling(
+    panel,
+    view.width - 4,
+    view.height - 2,
+    view.pictures,
+  );
   const top = (view.height - rows * (down + foot)) / 2 + 1;
   const left = (view.width + gap - columns * (across + gap)) / 2;
   const boxes = images.map((image, tile) => {
-    const [x, y] = [left + (tile % columns) * (across + gap), top + Math.floor(tile / columns) * (down + foot)];
+    const [x, y] = [
+      left + (tile % columns) * (across + gap),
+      top + Math.floor(tile / columns) * (down + foot),
+    ];
     return fitted(image, { x, y, width: across, height: Math.max(down, 2) });
   });
   const center = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
@@ -69,7 +89,8 @@ export function tiles(panel, pen, view) {
   return {
     items: upTo(images.length),
     columns,
-    itemAt: (x, y) => least(upTo(boxes.length), (tile) => (within(boxes[tile], x, y) ? 0 : Infinity)),
+    itemAt: (x, y) =>
+      least(upTo(boxes.length), (tile) => (within(boxes[tile], x, y) ? 0 : Infinity)),
     anchor: (tile) => center(boxes[tile]),
     describe: (tile) => panel.labels[tile] ?? "",
     paint(lit) {

@@ -11,7 +11,9 @@ export function newLink(onPick) {
     picked: null,
     listen: (listener) => listeners.push(listener),
     point(item) {
-      if (item !== link.pointed) (link.pointed = item), tell();
+      if (item === link.pointed) return;
+      link.pointed = item;
+      tell();
     },
     pick(item) {
       link.picked = item;
@@ -74,7 +76,8 @@ export function bringToLife(chart, panel, pen, view) {
   canvas.addEventListener("click", (event) => {
     if (dragged < 4) pick(chart.itemAt(event.offsetX, event.offsetY));
   });
-  for (const leaving of ["pointerleave", "blur"]) canvas.addEventListener(leaving, () => point(null));
+  for (const leaving of ["pointerleave", "blur"])
+    canvas.addEventListener(leaving, () => point(null));
 
   canvas.addEventListener("keydown", (event) => {
     const step = STEPS[event.key];

@@ -1,10 +1,21 @@
-import { channels, fill, inkOn, outline, rectangle, stroke, textWidth, within, write } from "../drawing/canvas.js";
+import {
+  channels,
+  fill,
+  inkOn,
+  outline,
+  rectangle,
+  stroke,
+  textWidth,
+  within,
+  write,
+} from "../drawing/canvas.js";
 import { percent, sum, upTo } from "../drawing/numbers.js";
 
 const DETAIL_LINE = 15;
 
 const detailLines = (panel) => panel.details.map((text) => text.split("\n"));
-const detailHeight = (panel) => DETAIL_LINE * Math.max(-1, ...detailLines(panel).map((lines) => lines.length)) + DETAIL_LINE;
+const detailHeight = (panel) =>
+  DETAIL_LINE * Math.max(-1, ...detailLines(panel).map((lines) => lines.length)) + DETAIL_LINE;
 const detailsBeside = (width) => width > 520;
 
 export function swatchesHeight(panel, width) {
@@ -13,7 +24,9 @@ export function swatchesHeight(panel, width) {
 
 export function swatches(panel, pen, view) {
   const { colors, sizes, labels } = panel;
-  const items = upTo(sizes.length).filter((item) => sizes[item] > 0).sort((a, b) => sizes[b] - sizes[a]);
+  const items = upTo(sizes.length)
+    .filter((item) => sizes[item] > 0)
+    .sort((a, b) => sizes[b] - sizes[a]);
   const total = sum(sizes);
   const details = detailLines(panel);
   pen.save();
@@ -31,33 +44,49 @@ export function swatches(panel, pen, view) {
     note.y = room.height + 8;
   }
   const boxes = treemap(items, sizes, room);
-  const shapeOf = ({ x, y, width, height }) => rectangle(x + 1, y + 1, Math.max(width - 2, 1), Math.max(height - 2, 1), 4);
+  const shapeOf = ({ x, y, width, height }) =>
+    rectangle(x + 1, y + 1, Math.max(width - 2, 1), Math.max(height - 2, 1), 4);
   const nameOf = (item) => labels[item] ?? percent(sizes[item] / total);
 
   function paintSwatch(box, item) {
     fill(pen, shapeOf(box), colors[item]);
     stroke(pen, shapeOf(box), pen.theme.ink, 1, 0.18);
-    const text = [nameOf(item), percent(sizes[item] / total)].find((one) => textWidth(pen, one) < box.width - 8);
+    const text = [nameOf(item), percent(sizes[item] / total)].find(
+      (one) => textWidth(pen, one) < box.width - 8,
+    );
     if (!text || box.height < 20) return;
-    write(pen, text, box.x + box.width / 2, box.y + box.height / 2, { color: inkOn(channels(colors[item])), alpha: 0.9 });
+    write(pen, text, box.x + box.width / 2, box.y + box.height / 2, {
+      color: inkOn(channels(colors[item])),
+      alpha: 0.9,
+    });
   }
 
   function paintDetails(item) {
     const swatch = rectangle(note.x + 0.5, note.y + 2.5, 11, 11, 3);
     fill(pen, swatch, colors[item]);
     stroke(pen, swatch, pen.theme.ink, 1, 0.3);
-    write(pen, nameOf(item), note.x + 17, note.y + 8, { align: "left", bold: true, alpha: 1, width: note.width - 17 });
+    write(pen, nameOf(item), note.x + 17, note.y + 8, {
+      align: "left",
+      bold: true,
+      alpha: 1,
+      width: note.width - 17,
+    });
     pen.save();
     pen.font = `${12 * Math.min(1, note.width / detailWidth)}px ${view.codeFont}`;
     Object.assign(pen, { fillStyle: pen.theme.ink, globalAlpha: 0.85, textBaseline: "middle" });
-    details[item]?.forEach((line, row) => pen.fillText(line, note.x, note.y + 10 + DETAIL_LINE * (row + 1)));
+    details[item]?.forEach((line, row) =>
+      pen.fillText(line, note.x, note.y + 10 + DETAIL_LINE * (row + 1)),
+    );
     pen.restore();
   }
 
   return {
     items,
     itemAt: (x, y) => items.find((item) => within(boxes.get(item), x, y)) ?? null,
-    anchor: (item) => [boxes.get(item).x + boxes.get(item).width / 2, boxes.get(item).y + boxes.get(item).height / 2],
+    anchor: (item) => [
+      boxes.get(item).x + boxes.get(item).width / 2,
+      boxes.get(item).y + boxes.get(item).height / 2,
+    ],
     describe: (item) => [...new Set([nameOf(item), percent(sizes[item] / total)])].join("\n"),
     paint(lit) {
       boxes.forEach(paintSwatch);
@@ -79,12 +108,17 @@ function treemap(items, sizes, room) {
       const depth = sum(areas.slice(start, stop)) / side;
       return Math.max(areas[start] / depth ** 2, depth ** 2 / areas[stop - 1]);
     };
-    for (end = start + 1; end < items.length && worstShape(end + 1) <= worstShape(end); ) end++;
+    for (end = start + 1; end < items.length && worstShape(end + 1) <= worstShape(end);) end++;
     const depth = sum(areas.slice(start, end)) / side;
     const upright = width >= height;
     for (let at = start, along = 0; at < end; along += areas[at++] / depth) {
       const length = areas[at] / depth;
-      boxes.set(items[at], upright ? { x, y: y + along, width: depth, height: length } : { x: x + along, y, width: length, height: depth });
+      boxes.set(
+        items[at],
+        upright
+          ? { x, y: y + along, width: depth, height: length }
+          : { x: x + along, y, width: length, height: depth },
+      );
     }
     if (upright) [x, width] = [x + depth, width - depth];
     else [y, height] = [y + depth, height - depth];

@@ -28,9 +28,21 @@ export function terms(panel, view) {
     bar.style.background = colorOf(term);
     const name = make("span.clipped", {}, term.label);
     name.title = term.label;
-    const share = make("span.number.muted", {}, signed || !total ? "" : percent(term.value / total));
+    const share = make(
+      "span.number.muted",
+      {},
+      signed || !total ? "" : percent(term.value / total),
+    );
     const value = make("span.number", {}, figure(term.value));
-    const node = make("li.term", {}, chip(colorOf(term)), name, make("span", {}, bar), value, share);
+    const node = make(
+      "li.term",
+      {},
+      chip(colorOf(term)),
+      name,
+      make("span", {}, bar),
+      value,
+      share,
+    );
     node.dataset.value = term.value;
     return link(node, term);
   }
@@ -45,7 +57,10 @@ export function terms(panel, view) {
   }
 
   const list = make("ol.terms");
-  const more = button("more", () => ((view.memory.allTerms = !view.memory.allTerms), fillList()));
+  const more = button("more", () => {
+    view.memory.allTerms = !view.memory.allTerms;
+    fillList();
+  });
   more.hidden = all.length <= FIRST_ROWS;
 
   function fillList() {
@@ -53,7 +68,16 @@ export function terms(panel, view) {
     if (!more.hidden && !view.memory.allTerms) {
       const rest = all.slice(FIRST_ROWS - 1);
       const label = `the other ${plural(panel.count - FIRST_ROWS + 1, "term")}`;
-      shown = [...all.slice(0, FIRST_ROWS - 1), { label, value: sum(rest.map((term) => term.value)), color: "transparent", item: null, merged: true }];
+      shown = [
+        ...all.slice(0, FIRST_ROWS - 1),
+        {
+          label,
+          value: sum(rest.map((term) => term.value)),
+          color: "transparent",
+          item: null,
+          merged: true,
+        },
+      ];
     }
     const range = extent([0, ...shown.map((term) => (term.merged ? 0 : term.value))]);
     list.replaceChildren(...shown.map((term) => row(term, range)));
@@ -62,9 +86,12 @@ export function terms(panel, view) {
     more.textContent = view.memory.allTerms ? "Show the largest" : "Show all";
   }
   fillList();
-  view.link.listen((lit) => linked.forEach(([node, item]) => node.classList.toggle("lit", item === lit)));
+  view.link.listen((lit) =>
+    linked.forEach(([node, item]) => node.classList.toggle("lit", item === lit)),
+  );
 
-  const fact = (name, value) => make("span.fact", {}, make("span.muted", {}, `${name} `), make("b", {}, figure(value)));
+  const fact = (name, value) =>
+    make("span.fact", {}, make("span.muted", {}, `${name} `), make("b", {}, figure(value)));
   const facts = make("div.facts", {}, fact(`Sum of ${plural(panel.count, "term")}`, total));
   facts.append(fact(panel.squared ? "Its root is the distance" : "= distance", panel.distance));
   facts.append(...Object.entries(panel.facts).map(([name, value]) => fact(name, value)), more);

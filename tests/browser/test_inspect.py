@@ -155,10 +155,10 @@ def test_a_parameter_redraws_at_once_and_indexes_only_when_applied(page, own_ser
     draft = cbir.method(changing_view(page, lambda: slider.press("Home"))["inspect"])
     expect(drawing(page, draft.spec).locator("h4").first).not_to_have_text(before)
     assert strip(page) == top_ten(index, PHOTO, "primitives")
-    expect(page.locator(".stale")).to_have_text("Ranked by Primitives until you apply")
+    expect(page.locator(".stale")).to_have_text("Ranked at the old settings until you apply")
 
     changing_view(page, page.get_by_text("Why this match").click)
-    expect(drawing(page)).to_contain_text("Not ranked yet")
+    expect(drawing(page)).to_contain_text("No rank at these settings yet")
     drafted = terms_and_distance(page)[1]
     assert not index.build(()).is_indexed(draft)
 
