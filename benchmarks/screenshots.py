@@ -25,7 +25,7 @@ def main() -> None:
         wait_until_idle(page)
         page.screenshot(path=FOLDER / "compare.png")
 
-        visit(page, server.url("feedback", dataset="photos", learner="proportional"))
+        visit(page, server.url("feedback", dataset="photos"))
         page.get_by_role("button", name="Mark as the paper’s user").click()
         expect(page.get_by_text("After round 1")).to_be_visible()
         page.mouse.move(0, 0)

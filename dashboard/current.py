@@ -137,7 +137,9 @@ def origin(collection: Collection) -> Origin:
     elif path is not None and path in collection.numbers:
         return edited(collection.numbers[path])
     elif path is not None:
-        notify_once(f"“{path[:200]}” is not in {collection.dataset.name}, so another is shown.")
+        notify_once(
+            f"“{path[:200]}” is not in {collection.dataset.name}, so another query is shown."
+        )
     return edited(opening_query(collection))
 
 

@@ -1,5 +1,6 @@
 """``cbir serve``: the dashboard."""
 
+import contextlib
 import errno
 import os
 import pkgutil
@@ -92,11 +93,19 @@ def _free_port(wanted: int | None) -> int:
 
 
 def _announce(port: int, address: str, no_browser: bool) -> None:
-    while True:
-        with socket.socket() as knock:
-            if knock.connect_ex((_HOST, port)) == 0:
-                break
+    while not _is_serving(port):
         time.sleep(0.05)
     print(f"CBIR Lab is running (Ctrl+C stops it) at {address}", flush=True)
     if not no_browser:
         webbrowser.open(address)
+
+
+def _is_serving(port: int) -> bool:
+    from http.client import HTTPConnection, HTTPException
+
+    with contextlib.closing(HTTPConnection(_HOST, port)) as connection:
+        try:
+            connection.request("GET", "/_stcore/health")
+            return connection.getresponse().status == 200
+        except (OSError, HTTPException):
+            return False

@@ -46,6 +46,7 @@ function grid(root, data, send) {
   const numbers = Array.from({ length: lines > 1 ? 0 : count }, (_, place) => make("span", {}, place + 1));
   const ruler = make("div.row.ruler", { "aria-hidden": "true" }, make("div.head"), make("div.results", {}, ...numbers));
   const table = make(columns > MOST_COLUMNS_FITTED ? "div.table.scrolls" : "div.table", {}, ruler, ...rows);
+  table.classList.toggle("wraps", lines > 1);
   const style = `--columns:${Math.max(columns, 5)};--lines:${Math.min(lines * data.rows.length, LINES_IN_VIEW + 1)}`;
   const node = make("div.grid", { style }, steerByKeyboard(table), caption);
 

@@ -1,13 +1,16 @@
 import contextlib
 import http.client
+import os
+import signal
 import socket
+import subprocess
 from urllib.parse import urlsplit
 
 import pytest
 
 from cbir.cli import serve
 from tests.browser.driving import serving
-from tests.pictures import run_cbir
+from tests.pictures import CBIR, run_cbir
 
 
 @pytest.fixture
@@ -55,3 +58,17 @@ def test_only_this_machines_own_pages_may_connect():
 
         assert status(own, own) == 101
         assert status(own, "other.invalid") == status("other.invalid", "other.invalid") == 403
+
+
+def test_it_opens_the_browser_on_the_view_and_stops_quietly():
+    command = [*CBIR, "--port", "0", "--page", "feedback", "--query", "a b/c.jpg"]
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, env=os.environ | {"BROWSER": "echo"}, **output) as process:
+        try:
+            announced, opened = process.stdout.readline(), process.stdout.readline()
+            assert announced.endswith(opened)
+            assert opened.endswith("/feedback?query=a+b%2Fc.jpg\n")
+            process.send_signal(signal.SIGINT)
+            assert "Traceback" not in process.communicate(timeout=120)[0]
+        finally:
+            process.kill()
