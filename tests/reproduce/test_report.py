@@ -75,7 +75,7 @@ def test_the_large_database_has_the_distractors(report, folder):
 
 
 def test_absolute_figures_are_not_compared_on_other_pictures(report):
-    keys = ("arp_i", "arp_ii", "arp_iii", "table_one_figures")
+    keys = ("arp_i", "arp_ii", "arp_iii", "table_one_figures", "gain_ii", "gain_iii")
     assert {report.claims[key].verdict for key in keys} == {Verdict.NOT_COMPARABLE}
 
 

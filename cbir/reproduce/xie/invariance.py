@@ -22,6 +22,8 @@ _CLAIMED = {
 
 def own_copies(specimen: Specimen, runs: Runs) -> Section:
     """Split the gain over dataset I into a query's own copies, and the rest."""
+    # A smaller class cannot fill the list on dataset I, so any method would gain from the copies.
+    fills = specimen.class_size >= PAPERS_DEPTH
     columns, claims = [Column("ARP", "Dataset I", ".1%")], []
     rows = {method: [float(run.precision.mean())] for method, run in runs["I"].items()}
     for name, claimed in (("II", 89.0), ("III", 87.2)):
@@ -45,8 +47,9 @@ def own_copies(specimen: Specimen, runs: Runs) -> Section:
                 f"Tables 1 and {list(DATASETS).index(name) + 1}",
                 f"{arp:.1%} against {first:.1%}, {gain:+.1f} points. Finding the query's own "
                 f"copies is worth {copies:.1f} points{share}.",
-                "Holds if it is higher in a paired test at 5%.",
-                Verdict.of(Contest.of(name, values, specimen.seed).leads),
+                "Holds if it is higher in a paired test at 5%. Needs classes of at least "
+                f"{PAPERS_DEPTH}.",
+                Verdict.of(Contest.of(name, values, specimen.seed).leads if fills else None),
             )
         )
     text = (
