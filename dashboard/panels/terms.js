@@ -1,6 +1,6 @@
 import { make } from "../components/base.js";
 import { button, chip } from "../drawing/dom.js";
-import { extent, figure, percent, plural, sum } from "../drawing/numbers.js";
+import { clamp, extent, figure, percent, plural, sum } from "../drawing/numbers.js";
 
 const FIRST_ROWS = 10;
 
@@ -66,10 +66,11 @@ export function terms(panel, view) {
   function fillList() {
     let shown = all;
     if (!more.hidden && !view.memory.allTerms) {
-      const rest = all.slice(FIRST_ROWS - 1);
-      const label = `the other ${plural(panel.count - FIRST_ROWS + 1, "term")}`;
+      const named = clamp(all.filter((term) => term.value).length, 1, FIRST_ROWS - 1);
+      const rest = all.slice(named);
+      const label = `the other ${plural(panel.count - named, "term")}`;
       shown = [
-        ...all.slice(0, FIRST_ROWS - 1),
+        ...all.slice(0, named),
         {
           label,
           value: sum(rest.map((term) => term.value)),
