@@ -60,16 +60,18 @@ def ingredients(collection: Collection) -> Iterator[Row]:
 
 def held_out(collection: Collection) -> Iterator[Row]:
     """Each tenth in turn is kept out of the index, and searches the rest as pixels."""
-    outside, inside = [], []
+    outside, inside, fellows = [], [], []
     for fold in range(FOLDS):
         kept_out = np.arange(len(collection)) % FOLDS == fold
         rest = collection.subset(np.flatnonzero(~kept_out))
+        fellows += [precision_at_20(rest.query(i), label) for i, label in enumerate(rest.labels)]
         for image in np.flatnonzero(kept_out).tolist():
             label = collection.labels[image]
             outside.append(precision_at_20(rest.query(collection.pixels(image)), label))
             inside.append(precision_at_20(collection.query(image), label))
     yield "best, P@20 of held-out queries", np.mean(outside), ""
-    yield "  below members' by", np.mean(inside) - np.mean(outside), "<= 0.03"
+    for name, members in (("that smaller index", fellows), ("the whole index", inside)):
+        yield f"  below members of {name} by", np.mean(members) - np.mean(outside), "<= 0.03"
 
 
 def precision_at_20(query: Query, label: str | None) -> float:

@@ -28,7 +28,7 @@ def main() -> None:
         return seconds / len(images) / decode
 
     def build() -> None:
-        collection.subset(range(len(collection))).load([best])
+        collection.subset(range(1, len(collection))).load([best])  # one short, so not cached
 
     features = decodes(lambda image: [part.extract(photos[image]) for part in best.parts])
     graph = best_time(build, clock=time.process_time) / len(collection) / decode

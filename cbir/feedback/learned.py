@@ -74,7 +74,9 @@ class Learned(Learner):
         candidates = order[~np.isin(order, judged.images)]
         members = self.best.graph(query.collection).members(np.append(judged.images, candidates))
         kernel = graph_kernel((self.best.anchor(query) + members).among_themselves())
-        return [int(candidates[pick]) for pick in _most_telling(kernel, len(candidates), count)]
+        # Nearly equal for all that score above the mean, and small for the rest.
+        stakes = np.maximum(scores[candidates], 0.01) ** 0.25
+        return [int(candidates[pick]) for pick in _most_telling(kernel, stakes, count)]
 
     def _refinement(
         self,
@@ -122,16 +124,15 @@ def _distances(votes: Sequence[tuple[float, Voter]], judged: Judged) -> Array:
     return np.asarray(tiers + (scores.max() - scores) / (np.ptp(scores) + 1))
 
 
-def _most_telling(kernel: Array, candidates: int, count: int) -> list[int]:
+def _most_telling(kernel: Array, stakes: Array, count: int) -> list[int]:
     """Greedily, the candidates (the kernel's last rows) that most cut the others' variance."""
-    known = len(kernel) - candidates
+    known = len(kernel) - len(stakes)
     across = kernel[:known, known:].astype(np.float64)
     explained = np.linalg.solve(kernel[:known, :known] + RIDGE * np.eye(known), across)
     covariance = kernel[known:, known:] - across.T @ explained
-    stakes = 1 / (np.arange(candidates) + candidates / 2)  # the head matters most
     picks: list[int] = []
-    for _ in range(min(count, candidates)):
-        gains = stakes @ covariance**2 / (covariance.diagonal() + RIDGE)
+    for _ in range(min(count, len(stakes))):
+        gains = stakes * (stakes @ covariance**2) / (covariance.diagonal() + RIDGE)
         gains[picks] = -1
         picks.append(pick := int(gains.argmax()))
         covariance -= np.outer(covariance[pick], covariance[pick]) / (

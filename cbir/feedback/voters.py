@@ -101,7 +101,7 @@ def voter_for(ranker: Ranker, query: Query, judged: Judged) -> Voter:
 
 def graph_kernel(likeness: Likeness) -> Array:
     """How much a mark on one picture says of another."""
-    return np.asarray(0.5 * likeness.direct + likeness.overlap + 0.3 * likeness.surroundings)
+    return np.asarray(1.5 * likeness.direct + likeness.overlap + 0.3 * likeness.surroundings)
 
 
 def _graph_voter(best: Best, query: Query, judged: Judged) -> Voter:

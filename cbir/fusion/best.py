@@ -137,7 +137,8 @@ class Best(Fusion):
         return collection.derived(self._key, lambda: self._built(collection, progress), progress)
 
     def _built(self, collection: Collection, progress: Progress) -> dict[str, Array]:
-        arrays, reduced = {}, []
+        arrays: dict[str, Array] = {}
+        reduced = []
         for number, part in enumerate(self.parts):
             progress("Reducing features", number, len(self.parts))
             gallery = collection.gallery(part)
@@ -150,7 +151,7 @@ class Best(Fusion):
 
 
 def _joined(reduced: list[Array]) -> Array:
-    return np.hstack(reduced) / math.sqrt(len(reduced))
+    return np.asarray(np.hstack(reduced) / math.sqrt(len(reduced)))
 
 
 def _costs(likeness: Likeness) -> Array:
