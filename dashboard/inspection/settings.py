@@ -74,7 +74,7 @@ def _apply(ranker: Ranker, chosen: Sequence[Ranker], match: str | None) -> None:
     st.session_state["just-applied"] = [ranker]
     state.update(inspect=ranker.spec, match=match)
     # A method may be chosen twice: a draft replaces the settings that it started from.
-    kin = (st.session_state.get("drafted-from"), *chosen)
+    kin = (st.session_state.get("drafted-from") or chosen[0], *chosen)
     replaced = next((one for one in kin if one in chosen and one.name == ranker.name), None)
     if replaced is None and ranker.name == "best":
         state.update(best=ranker.spec)

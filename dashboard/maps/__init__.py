@@ -40,7 +40,10 @@ def draw_maps(
     wanted = dict.fromkeys([query.member, *(image for found in results for image in found)])
     laid_out = set(sampled)
     added = [image for image in wanted if image not in laid_out]
-    visitors = [query if image == query.member else collection.query(image) for image in added]
+    visitors = [
+        query if image is None or image == query.member else collection.query(image)
+        for image in added
+    ]
     images = sampled + added
     places = {image: place for place, image in enumerate(images)}
     paths = ["" if image is None else collection.paths[image] for image in images]

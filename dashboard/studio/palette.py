@@ -1,5 +1,6 @@
 """A few colours with shares."""
 
+import numpy as np
 from PIL import Image
 
 from cbir.arrays import Pixels
@@ -14,11 +15,12 @@ _FIRST_COLORS = 3
 
 def begin(pixels: Pixels) -> None:
     """Make the main colours of ``pixels`` the query."""
-    reduced = Image.fromarray(pixels).quantize(_FIRST_COLORS, kmeans=1).convert("RGB")
-    counted = sorted(reduced.getcolors() or (), reverse=True)
-    area = reduced.width * reduced.height
+    reduced = Image.fromarray(pixels).quantize(_FIRST_COLORS, kmeans=1)
+    colors = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)
+    shares = np.bincount(np.ravel(reduced)) / (reduced.width * reduced.height)
     swatches = [
-        Swatch(bytes(color).hex(), max(1, round(100 * count / area))) for count, color in counted
+        Swatch(colors[color].tobytes().hex(), max(1, round(100 * shares[color])))
+        for color in np.argsort(-shares)
     ]
     state.update(palette=format_palette(swatches))
 
