@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self, dataclass_transform
+from urllib.parse import quote
 
 import numpy as np
 
@@ -77,7 +78,8 @@ class Ranker(_FrozenDataclass):
     @property
     def spec(self) -> str:
         """The text that ``cbir.method`` turns back into this: ``primitives:radius=20``."""
-        return ":".join(filter(None, (self.name, ",".join(self._departures()))))
+        departures = (quote(departure, safe="=+") for departure in self._departures())
+        return ":".join(filter(None, (self.name, ",".join(departures))))
 
     @property
     def label(self) -> str:
@@ -89,6 +91,12 @@ class Ranker(_FrozenDataclass):
     def parts(self) -> tuple["Method", ...]:
         """The methods whose features this needs."""
         raise NotImplementedError
+
+    @functools.cached_property
+    def identity(self) -> str:
+        """Equal for two rankers only if they rank alike: the key of anything derived from one."""
+        features = "+".join(part.feature_key for part in self.parts)
+        return f"{self.name}@{self.version}{self.code_digest}{self.settings}/{features}"
 
     def unavailable(self) -> str | None:
         """What the user must do before this can run, if anything."""

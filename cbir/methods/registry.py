@@ -5,6 +5,7 @@ import pkgutil
 import re
 import zlib
 from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
 
 from cbir.errors import CbirError
 
@@ -92,7 +93,7 @@ def method(spec: "str | Ranker", /, **settings: Any) -> Any:
     method_class = _class_named(name.strip())
     parsed: dict[str, Any] = {}
     for item in filter(None, map(str.strip, written.split(","))):
-        key, equals, value = item.partition("=")
+        key, equals, value = unquote(item).partition("=")
         if equals:
             parsed[key.strip()] = value
         elif key in method_class.presets:
