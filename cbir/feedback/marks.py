@@ -5,8 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cbir.errors import CbirError
 from cbir.indexing.collection import Collection
 from cbir.indexing.ranking import Ranking
+
+MAX_MARKS = 1_000
+"""``learned`` inverts a matrix with a row for each mark, so its time grows with their cube."""
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,12 @@ class Marks:
 
     relevant: frozenset[int] = frozenset()
     irrelevant: frozenset[int] = frozenset()
+
+    def __post_init__(self) -> None:
+        if len(self) > MAX_MARKS:
+            raise CbirError(
+                f"Feedback takes at most {MAX_MARKS:,} marks. Clear some, or start over."
+            )
 
     @classmethod
     def of(cls, relevant: Iterable[int] = (), irrelevant: Iterable[int] = ()) -> "Marks":

@@ -1,5 +1,6 @@
 """Feedback over several rounds, which can be undone."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +19,10 @@ class Round:
 
     marks: Marks = field(default_factory=Marks)
     weights: tuple[tuple[str, float], ...] = ()
+
+    def __post_init__(self) -> None:
+        if not all(0 <= weight < math.inf for _, weight in self.weights):
+            raise CbirError("A weight must be a finite number, and not negative.")
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,18 @@
 import json
+import shutil
 
+import numpy as np
 import pytest
 
 import cbir
-from cbir.feedback.marks import Marks
-from cbir.feedback.rounds import History, Round
+from cbir.feedback import saved as saved_module
+from cbir.feedback.marks import MAX_MARKS, Marks
+from cbir.feedback.rounds import MAX_ROUNDS, History, Round
 from cbir.feedback.saved import MAX_BYTES, decode_marks, encode_marks
 from cbir.indexing.keys import content_digest
 from tests.pictures import blotches
+
+NO_CHANGE = {"relevant": [], "irrelevant": [], "cleared": [], "weights": {}}
 
 
 def listed(folder):
@@ -24,7 +29,7 @@ def first_format(folder):
         "dataset": "pictures",
         "query": "red/000.png",
         "marks": marks,
-        "rounds": [{**marks, "weights": {"primitives": 0.25}}],
+        "rounds": [{**marks, "cleared": [], "weights": {"primitives": 0.25}}],
         "pictures": {name: content_digest((folder / name).read_bytes()).hex() for name in names},
     }
 
@@ -57,8 +62,8 @@ def test_a_mark_follows_a_renamed_file_and_never_passes_to_other_content(folder)
         ({"pictures": {"a": ""}}, "damaged"),
         ({"pictures": dict.fromkeys(map(str, range(10_001)), "")}, "at most 10,000"),
         ({"marks": {"relevant": [[]], "irrelevant": []}}, "damaged"),
-        ({"rounds": [{"relevant": [], "irrelevant": [], "weights": {"a": -1}}]}, "damaged"),
-        ({"rounds": [{"relevant": [], "irrelevant": [], "weights": {}}] * 201}, "200 rounds"),
+        ({"rounds": [NO_CHANGE | {"weights": {"a": -1}}]}, "not negative"),
+        ({"rounds": [NO_CHANGE] * 201}, "200 rounds"),
     ],
 )
 def test_a_changed_file_is_refused_with_its_cause(folder, change, message):
@@ -71,3 +76,52 @@ def test_other_files_are_refused(folder):
     for content in (b"", b"\x89PNG", b"[]", b"[" * 100_000, b" " * (MAX_BYTES + 1)):
         with pytest.raises(cbir.CbirError, match="file of marks"):
             decode_marks(collection, content)
+
+
+def test_a_round_holds_only_its_changes(folder):
+    collection = listed(folder)
+    history = History().refined(Marks.of([0, 1, 2])).refined(Marks.of([0, 3], [1]))
+    rounds = json.loads(encode_marks(collection, history.weighted({"a": 1})))["rounds"]
+    three, one, two = ([collection.paths[image]] for image in (3, 1, 2))
+    assert rounds[1:] == [
+        {"relevant": three, "irrelevant": one, "cleared": two, "weights": {}},
+        NO_CHANGE | {"weights": {"a": 1}},
+    ]
+
+
+def test_the_longest_history_reads_back(folder):
+    collection, history = listed(folder), History()
+    for signs in np.random.default_rng(0).integers(-1, 2, (MAX_ROUNDS, len(collection))):
+        history = history.refined(Marks.of(np.flatnonzero(signs > 0), np.flatnonzero(signs < 0)))
+    assert decode_marks(collection, encode_marks(collection, history)).history == history
+
+
+def test_clearing_a_copy_that_is_gone_leaves_the_mark_of_the_other(folder):
+    shutil.copy(folder / "red/000.png", folder / "copy.png")
+    collection = listed(folder)
+    kept, copy = collection.numbers["red/000.png"], collection.numbers["copy.png"]
+    history = History().refined(Marks.of([kept, copy])).refined(Marks.of([kept]))
+    content = encode_marks(collection, history)
+    (folder / "copy.png").unlink()
+    collection = listed(folder)
+    expected = Marks.of([collection.numbers["red/000.png"]])
+    assert decode_marks(collection, content).history.last.marks == expected
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_NAMED"])
+def test_what_could_not_be_read_back_is_not_written(folder, monkeypatch, limit):
+    collection, history = listed(folder), History().refined(Marks.of([1]))
+    content = encode_marks(collection, history)
+    monkeypatch.setattr(saved_module, limit, len(content) if limit == "MAX_BYTES" else 1)
+    assert decode_marks(collection, encode_marks(collection, history)).history == history
+    with pytest.raises(cbir.CbirError, match="undo a round"):
+        encode_marks(collection, history.refined(Marks.of([1, 2])))
+    with pytest.raises(cbir.CbirError, match="finite"):
+        history.weighted({"primitives": float("nan")})
+
+
+def test_one_mark_too_many_is_refused():
+    most = Marks.of(range(MAX_MARKS))
+    assert len(most | Marks.of([], [0])) == 1000
+    with pytest.raises(cbir.CbirError, match="at most 1,000 marks"):
+        most | Marks.of([], [MAX_MARKS])
