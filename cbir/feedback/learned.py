@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from cbir.arrays import Array
-from cbir.errors import CbirError
 from cbir.feedback.learners import Learner, Refinement
 from cbir.feedback.marks import Marks
 from cbir.feedback.voters import RIDGE, Judged, Voter, graph_kernel, voter_for
 from cbir.fusion.best import Best
-from cbir.fusion.grade_sum import GRADED
+from cbir.fusion.grade_sum import GRADED, checked_weights
 from cbir.indexing.query import Query
 from cbir.indexing.ranking import Ranking
 from cbir.methods import registry
@@ -85,9 +84,7 @@ class Learned(Learner):
         voters: Mapping[Ranker, Voter],
         weights: Mapping[Ranker, float],
     ) -> Refinement:
-        values = np.array(list(weights.values()), np.float64)
-        if not (np.isfinite(values).all() and (values >= 0).all() and values.sum() > 0):
-            raise CbirError("Weights must not be negative, and at least one must be above zero.")
+        values = checked_weights(weights)
         shares = dict(zip(weights, (values / values.sum()).tolist(), strict=True))
         votes = [(share, voters[ranker]) for ranker, share in shares.items() if share > 0]
         evidence: dict[Ranker, dict[int, float]] = {ranker: {} for ranker in shares}

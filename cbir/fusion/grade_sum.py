@@ -70,14 +70,19 @@ def grades(ranks: Array, g: int = GRADED) -> Array:
     return np.where(ranks > 0, np.maximum(g + 1 - ranks, 0), 0)
 
 
-def graded_distances(query: Query, weights: Mapping[Ranker, float], g: int = GRADED) -> Array:
-    """Ordered by weighted total grade, then by weighted mean rank."""
+def checked_weights(weights: Mapping[Ranker, float]) -> Array:
+    """The weights in order, unless they cannot be made into shares."""
     values = np.array(list(weights.values()), np.float64)
     if not (np.isfinite(values).all() and (values >= 0).all() and values.sum() > 0):
         raise CbirError("Weights must not be negative, and at least one must be above zero.")
+    return values
+
+
+def graded_distances(query: Query, weights: Mapping[Ranker, float], g: int = GRADED) -> Array:
+    """Ordered by weighted total grade, then by weighted mean rank."""
     count = len(query.collection)
     lost, ranked = np.zeros(count), np.zeros(count)
-    whole = _whole_numbers(values)
+    whole = _whole_numbers(checked_weights(weights))
     for ranker, weight in zip(weights, whole, strict=True):
         if weight > 0:
             ranks = query.ranking(ranker).ranks
