@@ -36,7 +36,7 @@ def reproduce(
     import dataclasses
 
     from cbir import reproduce as papers
-    from cbir.evaluation.exports import write_file
+    from cbir.files import write_file
     from cbir.indexing.index import Index
 
     if output.is_dir() or output.suffix.lower() not in (".html", ".htm"):

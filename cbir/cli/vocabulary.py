@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cbir.cli import common
-from cbir.errors import CbirError
+from cbir.files import write_file
 
 _MOST_PHOTOS = 1000
 
@@ -34,8 +34,5 @@ def vocabulary(
         used = range(min(len(collection), _MOST_PHOTOS))
         content = encode_vocabularies(fit_vocabularies(map(collection.pixels, used), progress))
     common.report_skipped(collection)
-    try:
-        output.expanduser().write_bytes(content)
-    except OSError as error:
-        raise CbirError(f"Cannot write {output}: {error.strerror}.") from error
+    write_file(output.expanduser(), [content])
     print(f"Fitted on {len(used):,} photos and ten of scikit-image's; wrote {output}.")

@@ -5,7 +5,6 @@ import hashlib
 import json
 import os
 import re
-import tempfile
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from cbir.errors import CbirError
+from cbir.files import replace_file
 from cbir.folders import data_folder
 
 FORMAT = 1
@@ -66,16 +66,9 @@ def save_entry(entry: Entry) -> None:
 
 
 def write_atomically(file: Path, content: bytes) -> None:
-    """Replace ``file`` whole or not at all."""
+    """Replace a file of the data folder whole or not at all."""
     with saving():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=file.parent) as scratch:
-            draft = Path(scratch, "draft")
-            with draft.open("wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(file)
+        replace_file(file, [content])
 
 
 @contextlib.contextmanager

@@ -16,6 +16,7 @@ from cbir.datasets.matching import NO_FILE, PICTURE_NAME, SEVERAL_FILES, FileFin
 from cbir.datasets.names import readable
 from cbir.datasets.walk import MAX_FILES
 from cbir.errors import CbirError
+from cbir.spreadsheets import as_text, from_text
 
 Row: TypeAlias = tuple[int, list[str]]
 """Its number as a spreadsheet shows it, and its cells."""
@@ -34,9 +35,6 @@ _CLASS_HEADINGS = [
     for pattern in (rf"({_CLASS_WORDS})[ _-]?name", _CLASS_WORDS, rf"({_CLASS_WORDS})[ _-]?id")
 ]
 _NO_CLASS = ("", "n/a", "#n/a")
-# The apostrophe that stops a spreadsheet from running text as a formula.
-_TEXT_MARK = re.compile(r"^'(?=[=+\-@])")
-_FORMULA = re.compile(r"^(?=[=+\-@])")
 
 
 class NotALabelTable(CbirError):
@@ -75,7 +73,7 @@ def read_table(content: bytes, paths: Sequence[str]) -> Table:
         file, label = cells[file_column], cells[class_column]
         if "\n" in file or ("\n" in label and separator in label):
             raise CbirError(f"Row {number} opens a quotation mark that it does not close.")
-        position = finder.find(_TEXT_MARK.sub("", file) if file[:1] == "'" else file)
+        position = finder.find(from_text(file))
         if position < 0:
             if cells[: len(headings)] != headings or not headings:
                 several = position == SEVERAL_FILES
@@ -98,7 +96,7 @@ def write_table(paths: Sequence[str], labels: Sequence[str | None]) -> bytes:
     """A table to fill in or correct, which a spreadsheet opens as text."""
     text = io.StringIO()
     rows = zip(paths, (label or "" for label in labels), strict=True)
-    safe = ([_FORMULA.sub("'", readable(cell)) for cell in row] for row in sorted(rows))
+    safe = ([as_text(readable(cell)) for cell in row] for row in sorted(rows))
     csv.writer(text).writerows([["file", "class"], *safe])
     return text.getvalue().encode("utf-8-sig")
 
@@ -115,9 +113,15 @@ def _text(content: bytes) -> str:
     check_table_size(len(content))
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise CbirError("This is a workbook. Save it from the spreadsheet as “CSV UTF-8”.")
-    # Odd characters are no reason to doubt a reading: the first encoding that fits is taken.
-    readings = charset_normalizer.from_bytes(content, threshold=math.inf, cp_isolation=_ENCODINGS)
-    best = min(readings, key=lambda reading: reading.encoding == _ENCODINGS[-1], default=None)
+    # Odd characters are no reason to doubt a reading, so next to nothing is sampled for them.
+    best = charset_normalizer.from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
     if best is None:
         raise CbirError("The text's encoding is unclear. Save the table as “CSV UTF-8”.")
     text = str(best).replace("\r\n", "\n").replace("\r", "\n")
@@ -219,7 +223,7 @@ def _counts_rows(cells: Sequence[str]) -> bool:
 
 
 def _tidy(label: str) -> str:
-    return readable(_TEXT_MARK.sub("", " ".join(label.replace("\0", "").split())))
+    return readable(" ".join(from_text(label.replace("\0", "").strip()).split()))
 
 
 def _folded(label: str) -> str:

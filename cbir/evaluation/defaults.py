@@ -13,4 +13,4 @@ MAX_CHANGES = 200
 MAX_ROUNDS = 20
 MAX_SWEEP_VALUES = 50
 MAX_TREC_LINES = 50_000_000
-"""For one method; about 3 GB."""
+"""For the qrels, and for each method's run; about 3 GB."""

@@ -16,13 +16,14 @@ from cbir.evaluation import trec
 from cbir.evaluation.comparison import Evaluation
 from cbir.evaluation.provenance import provenance
 from cbir.evaluation.robustness import Robustness
-from cbir.evaluation.spreadsheets import csv_bytes
 from cbir.evaluation.tables import Result, tables
+from cbir.files import write_file
 from cbir.indexing.collection import Collection
 from cbir.indexing.keys import content_digest
 from cbir.methods import registry
 from cbir.methods.base import Method, Ranker
 from cbir.progress import Progress, silent
+from cbir.spreadsheets import csv_bytes
 
 File: TypeAlias = tuple[str, Iterable[bytes]]
 """A relative name, and the content in pieces."""
@@ -43,21 +44,6 @@ def export(
         written.append(Path(folder).expanduser() / name)
         write_file(written[-1], pieces)
     return written
-
-
-def write_file(path: Path, pieces: Iterable[bytes]) -> None:
-    """Write under another name first, so that a stopped export leaves no half file."""
-    partial = path.parent / f"{path.name}.partial"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("wb") as file:
-                file.writelines(pieces)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise CbirError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 def archive(contents: Iterable[File]) -> bytes:
@@ -93,7 +79,7 @@ def files(
     if "trec" in formats:
         if not isinstance(result, Evaluation):
             raise CbirError("TREC files need labels, and are written for a plain evaluation only.")
-        trec.run_lines(result, trec_depth)
+        trec.check_size(result, trec_depth)
     settings = provenance(result, registry.method(baseline) if baseline else None, metric)
     kind, rankers = _kind_and_rankers(result)
     yield f"{kind}-settings.json", [_json(settings)]

@@ -18,10 +18,21 @@ def identifier(path: str) -> str:
     return quote(os.fsencode(path))
 
 
-def run_lines(evaluation: Evaluation, depth: int | None) -> int:
-    """The length of one method's run file; ``CbirError`` if that is past the limit."""
+def qrels_lines(evaluation: Evaluation) -> int:
+    """The length of the qrels file."""
+    judgements = evaluation.judgements
+    return int((judgements.class_sizes[judgements.queries] - 1).sum())
+
+
+def check_size(evaluation: Evaluation, depth: int | None) -> None:
+    """Refuse an export whose qrels, or whose run for one method, would be past the limit."""
     if depth is not None and depth < 1:
         raise CbirError(f"The depth of a TREC run must be at least 1, not {depth}.")
+    if (lines := qrels_lines(evaluation)) > MAX_TREC_LINES:
+        raise CbirError(
+            f"The TREC qrels would have {lines:,} lines; the limit is {MAX_TREC_LINES:,}. "
+            "Give fewer queries (--queries)."
+        )
     whole = len(evaluation.collection) - 1
     lines = len(evaluation.judgements.queries) * min(depth or whole, whole)
     if lines > MAX_TREC_LINES:
@@ -29,7 +40,6 @@ def run_lines(evaluation: Evaluation, depth: int | None) -> int:
             f"A TREC run would have {lines:,} lines; the limit is {MAX_TREC_LINES:,}. "
             "Give fewer queries, or a smaller depth (--trec-depth)."
         )
-    return lines
 
 
 def qrels(evaluation: Evaluation) -> Iterator[bytes]:

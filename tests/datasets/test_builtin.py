@@ -3,7 +3,6 @@ import subprocess
 import sys
 from dataclasses import replace
 from importlib import metadata
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -97,11 +96,10 @@ def test_an_unwritable_cache_folder_is_done_without(small, tmp_path, monkeypatch
 
 
 def test_a_full_disk_is_named_and_leaves_no_draft(small, monkeypatch):
-    def fill_up(file, content):
-        file.touch()
+    def fill_up(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    monkeypatch.setattr("os.fsync", fill_up)
     with pytest.raises(CbirError, match=r"No space left.*CBIR_CACHE_DIR"):
         build_collection("photos")
     assert not contents(cache_folder())

@@ -42,7 +42,13 @@ def test_a_table_reads_alike_however_it_was_saved(form, encoding):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_unusual_characters_are_read_as_written(encoding, rows):
     paths = [f"IMG_{number}.jpg" for number in range(rows)]
-    for label in ["«a»", "5°", "½", *(["Ñ€", "猫", "قط", "кошка"] if "utf" in encoding else [])]:
+    for label in [
+        "«a»",
+        "5°",
+        "½",
+        "€uro",
+        *(["Ñ€", "猫", "قط", "кошка"] if "utf" in encoding else []),
+    ]:
         content = "".join(f"{path},{label}\n" for path in paths).encode(encoding)
         assert set(read_table(content, paths).labels) == {label}
 
@@ -80,6 +86,15 @@ def test_the_table_to_fill_in_holds_no_formula_and_reads_back():
     written = write_table(paths, labels)
     assert b"\n'=1+1.jpg,'@x\r" in written
     assert read_table(written, paths).labels == labels
+
+
+def test_classes_that_a_spreadsheet_would_convert_are_marked_as_text_and_read_back():
+    labels = ["007", "7", "1e5", "March 1", "TRUE", "'69", "'tis", "#1"]
+    paths = [f"#{number}.jpg" for number in range(len(labels))]
+    written = write_table(paths, labels)
+    assert b"\n'#0.jpg,'007\r" in written
+    assert read_table(written, paths).labels == labels
+    assert read_table(b"a.jpg,'tis", ["a.jpg"]).labels == ["'tis"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does")

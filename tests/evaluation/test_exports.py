@@ -11,7 +11,7 @@ from ir_measures import AP, IPrec, P, R
 import cbir
 from cbir.cli import main
 from cbir.evaluation import evaluate, export, trec
-from cbir.evaluation.spreadsheets import as_text
+from cbir.spreadsheets import as_text
 
 MEASURES = {AP: "map", P @ 5: "p@5", P @ 100: "p@100", R @ 5: "recall@5", R @ 100: "recall@100"}
 
@@ -50,7 +50,7 @@ def test_metrics_equal_those_of_ir_measures_on_real_photos(corel900, tmp_path):
 
 def test_a_run_can_be_cut_and_a_huge_one_is_refused(mixed, tmp_path, monkeypatch):
     result = evaluate(mixed, "redness")
-    monkeypatch.setattr(trec, "MAX_TREC_LINES", 200)
+    monkeypatch.setattr(trec, "MAX_TREC_LINES", trec.qrels_lines(result))
     with pytest.raises(cbir.CbirError, match="--trec-depth"):
         export(result, tmp_path, ["trec"])
     assert not list(tmp_path.iterdir())
@@ -123,3 +123,12 @@ def test_a_folder_that_cannot_be_written_is_named(mixed, tmp_path):
     (tmp_path / "taken").write_text("a file")
     with pytest.raises(cbir.CbirError, match="Cannot write"):
         export(evaluate(mixed, "redness"), tmp_path / "taken")
+
+
+def test_qrels_count_against_the_limit_however_short_the_runs(mixed, tmp_path, monkeypatch):
+    result = evaluate(mixed, "redness")
+    lines = b"".join(trec.qrels(result)).count(b"\n")
+    monkeypatch.setattr(trec, "MAX_TREC_LINES", lines - 1)
+    with pytest.raises(cbir.CbirError, match=f"qrels would have {lines:,} lines"):
+        export(result, tmp_path, ["trec"], trec_depth=1)
+    assert not list(tmp_path.iterdir())

@@ -4,13 +4,13 @@ import contextlib
 import functools
 import io
 import tempfile
-import uuid
 from pathlib import Path
 
 from PIL import Image
 
 from cbir.datasets.builtin.recipes import Recipe, recipe
 from cbir.errors import CbirError
+from cbir.files import replace_file
 from cbir.folders import cache_folder
 from cbir.progress import Progress, silent
 
@@ -60,10 +60,4 @@ def _is_whole(file: Path) -> bool:
 def _paint(collection: Recipe, path: str, root: Path) -> None:
     jpeg = io.BytesIO()
     Image.fromarray(collection.picture(path).paint()).save(jpeg, "JPEG", quality=92, subsampling=0)
-    draft = root.with_name(f"{uuid.uuid4().hex}.draft")
-    (root / path).parent.mkdir(parents=True, exist_ok=True)
-    try:
-        draft.write_bytes(jpeg.getvalue())
-        draft.replace(root / path)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(root / path, [jpeg.getvalue()], draft_folder=root.parent)

@@ -23,6 +23,11 @@ def as_text(name: str) -> str:
     return f"'{name}" if _NOT_READ_AS_TEXT.match(name) else name
 
 
+def from_text(cell: str) -> str:
+    """The inverse of ``as_text``; any other leading apostrophe is part of the name."""
+    return cell[1:] if cell[:1] == "'" and _NOT_READ_AS_TEXT.match(cell[1:]) else cell
+
+
 def csv_bytes(rows: Sequence[Mapping[str, object]]) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs. Text is quoted, numbers are not."""
     header = list(dict.fromkeys(key for row in rows for key in row))
