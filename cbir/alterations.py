@@ -15,6 +15,8 @@ from cbir.errors import CbirError
 Steps: TypeAlias = tuple[tuple[str, float], ...]
 """(name, amount) pairs, applied in order."""
 
+VERSION = 1
+"""In the key of every cached result of changed pictures: raise it whenever their pixels change."""
 MOST_STEPS = 16
 SHUFFLE_SEED = 2002
 

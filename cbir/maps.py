@@ -13,6 +13,7 @@ from cbir.indexing.query import Query, scan
 from cbir.indexing.ranking import stable_order
 from cbir.methods.base import Method, Ranker
 from cbir.methods.gallery import Gallery
+from cbir.methods.guards import blaming, checked_distances
 from cbir.progress import Progress, silent
 
 MAP_SIZE = 1_000
@@ -66,9 +67,7 @@ class CollectionMap:
 
     def layout(self, ranker: Ranker, progress: Progress = silent) -> Layout:
         """t-SNE of the ranker's distances, cached until the pictures or the ranker change."""
-        features = ";".join(part.feature_key for part in ranker.parts)
-        version = f"{ranker.name}@{ranker.version}{ranker.code_digest}"
-        name = f"{self.key}/{version}{ranker.settings}/{features}"
+        name = f"{self.key}/{ranker.identity}"
         arrays = self.collection.derived(name, lambda: self._laid_out(ranker, progress), progress)
         return Layout(arrays["points"], float(arrays["kept"].item()))
 
@@ -93,7 +92,7 @@ class CollectionMap:
         if not self.is_sample:
             return query.distances(ranker)
         if isinstance(ranker, Method):
-            return scan(ranker, query.feature(ranker), self._gallery(ranker))
+            return _checked_scan(ranker, query.feature(ranker), self._gallery(ranker), query.name)
         self._sample.load([ranker])
         return self._sample.query(query.pixels).distances(ranker)
 
@@ -107,10 +106,11 @@ class CollectionMap:
         self.collection.load([ranker], progress)
         count = len(self.images)
         if isinstance(ranker, Method):
-            # A search first: it reports a faulty method by name, where a bare scan would not.
-            self.collection.query(int(self.images[0])).ranking(ranker)
             gallery = self._gallery(ranker)
-            rows = (scan(ranker, gallery[row], gallery) for row in range(count))
+            rows = (
+                _checked_scan(ranker, gallery[row], gallery, self.collection.paths[image])
+                for row, image in enumerate(self.images.tolist())
+            )
         else:
             self._sample.load([ranker], progress)
             rows = (self._sample.query(row).distances(ranker) for row in range(count))
@@ -164,6 +164,11 @@ def neighbors_kept(distances: Array, points: Array, count: int = NEIGHBORS_CHECK
     itself = np.diag(np.full(len(points), np.inf))
     true, mapped = (stable_order(table + itself)[:, :count] for table in (distances, _gaps(points)))
     return float((true[:, :, None] == mapped[:, None, :]).any(axis=2).mean())
+
+
+def _checked_scan(method: Method, feature: Array, gallery: Gallery, name: str) -> Array:
+    with blaming(method, name):
+        return checked_distances(scan(method, feature, gallery), len(gallery))
 
 
 def _classical_scaling(distances: Array, seed: int) -> Array:

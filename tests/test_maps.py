@@ -142,3 +142,23 @@ def test_a_faulty_method_is_named(collection):
 
     with pytest.raises(MethodError, match=r"faulty failed on .*ValueError: no"):
         CollectionMap(collection).layout(Faulty())
+
+
+@pytest.mark.parametrize(
+    "fault", [lambda n: 1 / 0, lambda n: np.zeros(1), lambda n: np.full(n, np.nan)]
+)
+def test_a_method_that_fails_only_on_the_sample_is_named(collection, fault):
+    class Fussy(Method):
+        name = "fussy"
+
+        def extract(self, pixels):
+            return pixels.mean(axis=(0, 1))
+
+        def distances(self, query, gallery):
+            return fault(20) if len(gallery) == 20 else super().distances(query, gallery)
+
+    sample, outside = CollectionMap(collection, size=20), collection.query(np.array(blotches(300)))
+    with pytest.raises(MethodError, match=r"fussy failed on \w+/\d+\.png"):
+        sample.layout(Fussy())
+    with pytest.raises(MethodError, match="fussy failed on"):
+        sample.place([outside], Fussy(), Layout(np.zeros((20, 2)), 1))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cbir import alterations
 from cbir.alterations import alter, format_alterations, parse_alterations
 from cbir.arrays import Array
 from cbir.errors import CbirError
@@ -16,7 +17,6 @@ from cbir.evaluation.subjects import (
     Methods,
     Source,
     collection_of,
-    identity,
     noting_failure,
     rankers_of,
     ready,
@@ -84,13 +84,12 @@ def measure_robustness(
     collection = collection_of(dataset, rankers, progress)
     images = sample(np.arange(len(collection)), pictures, seed)
     failures: dict[Ranker, str] = {}
+    trial = f"{len(images)}/{seed}/{alterations.VERSION}/{';'.join(changes)}"
     names = {}
     for ranker in rankers:
         with noting_failure(failures, ranker, f"Method {ranker.name}"):
             ready(collection, ranker, progress)
-            names[ranker] = (
-                f"robustness/{identity(ranker)}/{len(images)}/{seed}/{';'.join(changes)}"
-            )
+            names[ranker] = f"robustness/{ranker.identity}/{trial}"
     # Several methods share each changed picture; what is cached already is left out.
     lacking = [ranker for ranker, name in names.items() if not collection.has_derived(name)]
     measured = _measure(collection, lacking, images, changes, failures, progress)

@@ -43,11 +43,6 @@ def ready(collection: Collection, ranker: Ranker, progress: Progress) -> None:
         raise failure
 
 
-def identity(ranker: Ranker) -> str:
-    """Differs between two rankers whenever their results may: for the names of cached things."""
-    return f"{ranker.spec}@{ranker.version}[{'+'.join(part.feature_key for part in ranker.parts)}]"
-
-
 @contextlib.contextmanager
 def noting_failure(failures: dict[Key, str], key: Key, name: str) -> Iterator[None]:
     """Keep the message of whatever goes wrong under ``key``, so that the others go on."""

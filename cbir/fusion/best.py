@@ -73,7 +73,7 @@ class Best(Fusion):
         self._derived(collection, progress)
 
     def is_prepared(self, collection: Collection) -> bool:
-        return collection.has_derived(self._key)
+        return collection.has_derived(self.identity)
 
     def graph(self, collection: Collection) -> Graph:
         """The collection's graph, built now if need be."""
@@ -128,13 +128,10 @@ class Best(Fusion):
             },
         )
 
-    @functools.cached_property
-    def _key(self) -> str:
-        features = "+".join(part.feature_key for part in self.parts)
-        return f"{self.spec}@{self.version}{self.code_digest}/{features}"
-
     def _derived(self, collection: Collection, progress: Progress = silent) -> Mapping[str, Array]:
-        return collection.derived(self._key, lambda: self._built(collection, progress), progress)
+        return collection.derived(
+            self.identity, lambda: self._built(collection, progress), progress
+        )
 
     def _built(self, collection: Collection, progress: Progress) -> dict[str, Array]:
         arrays: dict[str, Array] = {}

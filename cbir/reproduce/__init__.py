@@ -3,10 +3,11 @@
 import shlex
 from collections.abc import Iterable
 
+from cbir import alterations
 from cbir.arrays import Array
 from cbir.errors import CbirError
 from cbir.evaluation.provenance import describe_collection, versions
-from cbir.evaluation.subjects import Source, collection_of, identity
+from cbir.evaluation.subjects import Source, collection_of
 from cbir.indexing.codec import decode_text, encode_text
 from cbir.indexing.collection import Collection
 from cbir.indexing.keys import content_digest
@@ -63,6 +64,8 @@ def saved_html(collection: Collection, seed: int = 0) -> str | None:
 
 
 def _saved_name(collection: Collection, seed: int) -> str:
-    methods = [identity(ranker) for ranker in (*shih_chen.METHODS, *xie.METHODS)]
-    made_from = repr((_VERSION, seed, describe_collection(collection), versions(), methods))
+    methods = [ranker.identity for ranker in (*shih_chen.METHODS, *xie.METHODS)]
+    made_from = repr(
+        (_VERSION, alterations.VERSION, seed, describe_collection(collection), versions(), methods)
+    )
     return f"derived/report/{content_digest(made_from.encode()).hex()}"

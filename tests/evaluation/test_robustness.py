@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import cbir
+from cbir import alterations
 from cbir.evaluation import measure_robustness
 
 
@@ -54,3 +55,36 @@ def test_failures_are_named_and_the_rest_is_cached(mixed):
 def test_it_takes_fusions(mixed):
     result = measure_robustness(mixed, ["grade_sum", "best"], changes=["jpeg:95"], pictures=5)
     assert [result.figures(ranker)["jpeg:95"]["top_10"] for ranker in result.ranks] == [1, 1]
+
+
+def test_a_changed_default_is_not_served_the_old_ranks(reds):
+    def ranks(default):
+        class Stepped(cbir.Method):
+            name = "stepped"
+            sign: int = cbir.param(default, "Which way is closer", low=-1, high=1, matching=True)
+
+            def extract(self, pixels):
+                return pixels[0, 0]
+
+            def distances(self, query, gallery):
+                return self.sign * super().distances(query, gallery)
+
+        (found,) = measure_robustness(folder, Stepped(), changes=["mirror"]).ranks.values()
+        return found.ravel().tolist()
+
+    folder = reds({"a.png": 40, "b.png": 110})
+    assert (ranks(1), ranks(-1)) == ([1, 1], [2, 2])
+
+
+def test_new_alterations_are_measured_again(reds, monkeypatch):
+    def searches():
+        stages = []
+        measure_robustness(
+            folder, "redness", changes=["mirror"], progress=lambda *at: stages.append(at)
+        )
+        return any(stage.startswith("Searching") for stage, *_ in stages)
+
+    folder = reds({"a.png": 40, "b.png": 110})
+    assert (searches(), searches()) == (True, False)
+    monkeypatch.setattr(alterations, "VERSION", alterations.VERSION + 1)
+    assert searches()

@@ -42,7 +42,10 @@ class Recipe:
     @functools.cached_property
     def version(self) -> str:
         """Changes whenever the pictures would."""
-        return hashlib.sha256(repr((PAINTING_VERSION, self.pictures)).encode()).hexdigest()[:12]
+        from cbir import alterations
+
+        made_from = repr((PAINTING_VERSION, alterations.VERSION, self.pictures))
+        return hashlib.sha256(made_from.encode()).hexdigest()[:12]
 
     def picture(self, path: str) -> "Scene | Shot":
         """What paints the picture at ``path``."""

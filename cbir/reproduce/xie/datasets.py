@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cbir.alterations import alter
+from cbir import alterations
 from cbir.arrays import Array
 from cbir.evaluation.judgements import Judgements
 from cbir.evaluation.scores import Scores, score
@@ -79,7 +79,9 @@ def run_all(specimen: Specimen) -> Runs:
     starts = range(0, len(specimen.collection), _PICTURES_SAVED_TOGETHER)
     recipe = "+".join([*VERSIONS, *(method.feature_key for method in METHODS)])
     batches = [
-        specimen.derived(f"{recipe}/{start}", functools.partial(_derive, specimen, start))
+        specimen.derived(
+            f"{alterations.VERSION}/{recipe}/{start}", functools.partial(_derive, specimen, start)
+        )
         for start in starts
     ]
     arrays = {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
@@ -103,7 +105,7 @@ def _derive(specimen: Specimen, start: int) -> dict[str, Array]:
         features: list[list[Array]] = [[] for _ in METHODS]
         seconds = np.empty((len(VERSIONS), len(METHODS)))
         for row, change in enumerate(VERSIONS):
-            version = alter(pixels, change)
+            version = alterations.alter(pixels, change)
             for column, method in enumerate(METHODS):
                 began = time.thread_time()
                 features[column].append(checked_feature(method, version))
