@@ -53,7 +53,8 @@ def explain_now(query: Query, ranker: Ranker, match: int) -> Explanation | None:
     if not isinstance(ranker, Method):
         return None
     statistics = _sampled_statistics(collection, ranker) if estimates(collection, ranker) else None
-    ours, theirs = query.pixels, collection.pixels(match)
+    # Copies, so that a method which writes into its input cannot change the query.
+    ours, theirs = query.pixels.copy(), collection.pixels(match).copy()
     with blaming(ranker, query.name):
         return ranker.explain(ours, theirs, statistics)
 

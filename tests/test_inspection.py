@@ -56,3 +56,15 @@ def test_a_faulty_show_names_the_method_and_the_picture():
 
     with pytest.raises(MethodError, match=r"faulty failed on a\.jpg: show must return a list"):
         panels_of(Faulty(), PIXELS, name="a.jpg")
+
+
+def test_an_explanation_cannot_paint_over_the_query(folder):
+    class Painter(Method):
+        name = "painter"
+
+        def explain(self, query, match, statistics=None):
+            query[:] = 0
+
+    query = cbir.Index(folder).build(()).query(PIXELS.copy())
+    explain_now(query, Painter(), 5)
+    assert np.array_equal(query.pixels, PIXELS)
