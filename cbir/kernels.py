@@ -7,6 +7,9 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+ANY_ORDER = {"reassoc", "contract", "nsz"}
+"""For ``fastmath``: sums may be reordered, and so use SIMD; divisions and roots stay exact."""
+
 
 def kernel(**options: Any) -> Callable[[Function], Function]:
     """Compile on first call, release the GIL, and keep the machine code on disk.

@@ -25,42 +25,18 @@ def as_bytes(values: Array) -> Array:
     return np.asarray(np.clip(np.rint(values), 0, 255), np.uint8)
 
 
-def rgb_to_yiq(rgb: Array) -> Array:
-    """NTSC YIQ, with Y from 0 to 255."""
-    return np.asarray(rgb @ YIQ_FROM_RGB.T)
-
-
 def yiq_to_rgb(yiq: Array) -> Array:
-    """The inverse of ``rgb_to_yiq``."""
+    """From NTSC YIQ, with Y from 0 to 255."""
     return as_bytes(yiq @ np.linalg.inv(YIQ_FROM_RGB).T)
 
 
-def rgb_to_ycbcr(rgb: Array) -> Array:
-    """JPEG's full-range YCbCr: each channel from 0 to 255, grey at Cb = Cr = 128."""
-    return np.asarray(rgb @ YCBCR_FROM_RGB.T + _CHROMA_ZERO)
-
-
 def ycbcr_to_rgb(ycbcr: Array) -> Array:
-    """The inverse of ``rgb_to_ycbcr``."""
+    """From JPEG's full-range YCbCr: each channel from 0 to 255, grey at Cb = Cr = 128."""
     return as_bytes((ycbcr - _CHROMA_ZERO) @ np.linalg.inv(YCBCR_FROM_RGB).T)
 
 
-def rgb_to_hsv(rgb: Array) -> Array:
-    """Hue in degrees (0 for a grey); saturation and value from 0 to 1."""
-    red, green, blue = np.moveaxis(np.asarray(rgb, np.float64), -1, 0)
-    top = np.maximum(np.maximum(red, green), blue)
-    spread = top - np.minimum(np.minimum(red, green), blue)
-    turn = np.select(
-        [top == red, top == green],
-        [green - blue, 2 * spread + blue - red],
-        4 * spread + red - green,
-    )
-    hue = 60 * turn / np.where(spread > 0, spread, 1) % 360
-    return np.stack([hue, spread / np.where(top > 0, top, 1), top / 255], axis=-1)
-
-
 def hsv_to_rgb(hsv: Array) -> Array:
-    """The inverse of ``rgb_to_hsv``."""
+    """From hue in degrees, and saturation and value from 0 to 1."""
     hue, saturation, value = np.split(np.asarray(hsv, np.float64), 3, axis=-1)
     sector = (np.array([5, 3, 1]) + hue / 60) % 6
     return as_bytes(255 * value * (1 - saturation * np.clip(np.minimum(sector, 4 - sector), 0, 1)))
@@ -79,13 +55,8 @@ def linear_to_rgb(linear: Array) -> Array:
     return as_bytes(255 * encoded)
 
 
-def rgb_to_luv(rgb: Array) -> Array:
-    """CIE L*u*v* under D65, with L* from 0 to 100."""
-    return linear_to_luv(rgb_to_linear(rgb))
-
-
 def linear_to_luv(linear: Array) -> Array:
-    """``rgb_to_luv`` for colours that have already lost their gamma."""
+    """CIE L*u*v* under D65, with L* from 0 to 100, of colours that have lost their gamma."""
     x, y, z = np.tensordot(XYZ_FROM_LINEAR, linear, (1, -1))
     lightness = np.minimum(_DARK_SLOPE * y, np.maximum(116 * np.cbrt(y) - 16, 8))
     denominator = np.maximum(x + 15 * y + 3 * z, 1e-12)
@@ -94,7 +65,7 @@ def linear_to_luv(linear: Array) -> Array:
 
 
 def luv_to_rgb(luv: Array) -> Array:
-    """The inverse of ``rgb_to_luv``."""
+    """From CIE L*u*v*, as ``linear_to_luv`` gives it."""
     lightness = np.maximum(luv[..., :1], 1e-9).astype(np.float64)
     u, v = np.split(luv[..., 1:] / (13 * lightness) + _WHITE_UV, 2, axis=-1)
     luminance = np.where(lightness > 8, ((lightness + 16) / 116) ** 3, lightness / _DARK_SLOPE)

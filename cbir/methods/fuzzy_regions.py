@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cbir.arrays import Array, Pixels
-from cbir.kernels import kernel
+from cbir.kernels import ANY_ORDER, kernel
 from cbir.methods.color_spaces import as_bytes, ycbcr_to_rgb
 from cbir.methods.gallery import Statistics
 from cbir.methods.panels import HeatMap, Panel, Picture, Tiles
@@ -144,7 +144,7 @@ def _memberships(height: int, width: int, ellipse: np.float32, softness: np.floa
     return memberships
 
 
-@kernel(fastmath={"reassoc", "contract", "nsz"})
+@kernel(fastmath=ANY_ORDER)
 def _power_sums(planes: Array, memberships: Array) -> Array:
     """Σ membership · valueᵏ for k from 0 to 3, by region and plane."""
     sums = np.zeros((len(memberships), len(planes), 4))

@@ -11,10 +11,8 @@ from typing import Any
 import numpy as np
 
 from cbir.arrays import Array
-from cbir.kernels import kernel
+from cbir.kernels import ANY_ORDER, kernel
 
-# Sums may be reordered, which is what lets them use SIMD; divisions and roots stay exact.
-_ANY_ORDER = {"reassoc", "contract", "nsz"}
 _LONGEST_INT32_SUM = 2**15
 
 
@@ -52,7 +50,7 @@ def read_only(array: Array, dtype: Any = None) -> Array:
     return view
 
 
-@kernel(fastmath=_ANY_ORDER)
+@kernel(fastmath=ANY_ORDER)
 def _l1(query: Array, rows: Array, zero: Any) -> Array:
     number = type(zero)  # numba widens every integer result to 64 bits unless told otherwise
     distances = np.empty(len(rows), np.float32)
@@ -65,7 +63,7 @@ def _l1(query: Array, rows: Array, zero: Any) -> Array:
     return distances
 
 
-@kernel(fastmath=_ANY_ORDER)
+@kernel(fastmath=ANY_ORDER)
 def _l2(query: Array, rows: Array, zero: Any) -> Array:
     number = type(zero)
     distances = np.empty(len(rows), np.float32)
@@ -78,7 +76,7 @@ def _l2(query: Array, rows: Array, zero: Any) -> Array:
     return distances
 
 
-@kernel(fastmath=_ANY_ORDER)
+@kernel(fastmath=ANY_ORDER)
 def _intersection(query: Array, rows: Array, zero: Any) -> Array:
     number = type(zero)
     mass = 0.0
@@ -94,7 +92,7 @@ def _intersection(query: Array, rows: Array, zero: Any) -> Array:
     return distances
 
 
-@kernel(fastmath=_ANY_ORDER)
+@kernel(fastmath=ANY_ORDER)
 def _cosine(query: Array, rows: Array, zero: Any) -> Array:
     number = type(zero)
     distances = np.empty(len(rows), np.float32)
@@ -114,7 +112,7 @@ def _cosine(query: Array, rows: Array, zero: Any) -> Array:
     return distances
 
 
-@kernel(fastmath=_ANY_ORDER)
+@kernel(fastmath=ANY_ORDER)
 def _chi2(query: Array, rows: Array, zero: Any) -> Array:
     number = type(zero)
     distances = np.empty(len(rows), np.float32)

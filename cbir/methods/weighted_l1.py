@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cbir.arrays import Array, Pixels
-from cbir.kernels import kernel
+from cbir.kernels import ANY_ORDER, kernel
 from cbir.methods.gallery import Gallery, Statistics
 from cbir.methods.illustrated import Illustrated
 from cbir.methods.metrics import read_only
@@ -62,7 +62,7 @@ class ScaledL1(WeightedL1):
         return replace(explanation, panels=[*pictures, scaled])
 
 
-@kernel(fastmath={"reassoc", "contract", "nsz"})
+@kernel(fastmath=ANY_ORDER)
 def _scan(query: Array, rows: Array, weights: Array) -> Array:
     distances = np.empty(len(rows), np.float32)
     for image in range(len(rows)):

@@ -4,7 +4,7 @@ from scipy import ndimage
 from skimage import data
 
 import cbir
-from cbir.methods.color_spaces import rgb_to_ycbcr
+from tests.methods.ycbcr import rgb_to_ycbcr
 
 Y, X = np.mgrid[:60, :60]
 

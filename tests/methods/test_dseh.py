@@ -4,7 +4,7 @@ from scipy import fft
 from skimage import data
 
 import cbir
-from cbir.methods.color_spaces import rgb_to_ycbcr
+from tests.methods.ycbcr import rgb_to_ycbcr
 
 
 def plain_dseh(pixels, bins):

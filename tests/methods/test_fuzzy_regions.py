@@ -3,7 +3,7 @@ import pytest
 from skimage import data
 
 import cbir
-from cbir.methods.color_spaces import rgb_to_ycbcr
+from tests.methods.ycbcr import rgb_to_ycbcr
 
 PHOTO = data.chelsea()[::5, ::5]
 

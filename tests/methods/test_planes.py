@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import fft, ndimage
 
-from cbir.methods.color_spaces import rgb_to_ycbcr
 from cbir.methods.dct import block_dct, zigzag
 from cbir.methods.planes import gradients, spotlight, ycbcr_planes
+from tests.methods.ycbcr import rgb_to_ycbcr
 
 NOISE = np.random.default_rng(0).integers(0, 256, (15, 28, 3), np.uint8)
 

@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 from skimage import data
 
 import cbir
-from cbir.methods.color_spaces import rgb_to_ycbcr
+from tests.methods.ycbcr import rgb_to_ycbcr
 
 PHOTO = data.astronaut()[::4, ::5]
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from cbir.arrays import Array, Pixels
-from cbir.kernels import kernel
+from cbir.kernels import ANY_ORDER, kernel
 from cbir.methods.base import Method
 from cbir.methods.dct_fisher import views
 from cbir.methods.dct_fisher.encoding import Encoding, encode
@@ -106,7 +106,7 @@ class DctFisher(Method):
         return encode(pixels, self.patches, self.center_bias)
 
 
-@kernel(fastmath={"reassoc", "contract", "nsz"})
+@kernel(fastmath=ANY_ORDER)
 def _centered_cosine(query: Array, rows: Array, mean: Array) -> Array:
     """Centres as it goes, since a centred copy of the rows would be four times their size."""
     distances = np.empty(len(rows), np.float32)

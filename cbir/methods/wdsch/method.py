@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from cbir.arrays import Array, Pixels
-from cbir.kernels import kernel
+from cbir.kernels import ANY_ORDER, kernel
 from cbir.methods.dct import block_dct
 from cbir.methods.gallery import Gallery, Statistics
 from cbir.methods.illustrated import Illustrated
@@ -135,7 +135,7 @@ class Wdsch(Illustrated):
         return view.panels(self.trace(pixels), focus, self.equalization)
 
 
-@kernel(fastmath={"reassoc", "contract", "nsz"})
+@kernel(fastmath=ANY_ORDER)
 def _equation_14(query: Array, rows: Array) -> Array:
     """1 − similarity, as what the lighter vector has beyond the other, over the lighter's sum."""
     query_sum = 0.0
