@@ -35,7 +35,7 @@ def what_it_sees(encoding: Encoding, focus: int | None) -> list[Panel]:
     """The vocabulary, where each word occurs, and the vector."""
     vocabulary, names = encoding.vocabulary, word_names(encoding.vocabulary)
     usage = encoding.masses.sum(axis=1) / encoding.masses.sum()
-    word = focus if focus in range(len(vocabulary)) else int(usage.argmax())
+    word = focus if focus is not None and 0 <= focus < len(vocabulary) else int(usage.argmax())
     shares = encoding.masses / encoding.masses.sum(axis=0)
     return [
         Overlay(
