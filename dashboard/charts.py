@@ -7,8 +7,6 @@ import streamlit as st
 GRID = "rgba(128, 132, 145, 0.18)"
 MUTED = "#8a8f98"
 ACCENT = "#5558e8"
-RIGHT = "#1a9c5b"
-WRONG = "#e0433a"
 
 
 def show_chart(figure: Any, *, key: str, height: int = 340, **options: Any) -> Any:

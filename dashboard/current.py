@@ -25,6 +25,7 @@ from cbir.queries import cut_region, palette_picture, parse_palette, parse_regio
 from . import kept, launch, state
 from .examples import opening_query
 from .messages import notify_once, progress_card
+from .text import distinct
 
 _OPEN_DATASETS = 4
 # A query holds some 150 bytes for each image of its collection, and its own pixels.
@@ -47,10 +48,14 @@ class Origin:
 
 
 def dataset_names() -> dict[str, str]:
-    """By key, every dataset that a link may name."""
+    """By key, every dataset that a link may name; no two have the same name."""
     names = {entry.key: entry.name for entry in list_datasets()}
-    given = launch.given_dataset
-    return names if given is None else {given.key or given.name: given.name, **names}
+    if (given := launch.given_dataset) is None:
+        return distinct(names)
+    # Listed first but numbered last, so that the others are called the same in every launch.
+    key = given.key or given.name
+    names = distinct({**names, key: names.get(key, given.name)})
+    return {key: names[key], **names}
 
 
 def dataset_key(names: Mapping[str, str]) -> str:
@@ -85,7 +90,7 @@ def index(of: Dataset | None = None) -> Index:
     of = of or dataset()
     with _opening:
         found = _indexes.get(of)
-        return _indexes.put(of, Index(of)) if found is None else found
+        return _indexes.put(of, Index(of, list_in_background=True)) if found is None else found
 
 
 def methods() -> list[Ranker]:
@@ -109,6 +114,12 @@ def method_or(spec: str | None, default: str) -> Ranker:
         return ranker
 
 
+def best() -> Ranker | None:
+    """The row beside the chosen methods: ``best=off`` hides it, and a spec sets its parameters."""
+    spec = state.view().get("best")
+    return None if spec == "off" else method_or(spec, "best")
+
+
 def collection(
     rankers: Iterable[str | Ranker] | None = None, of: Dataset | None = None
 ) -> Collection:
@@ -122,7 +133,7 @@ def collection(
 
 
 def origin(collection: Collection) -> Origin:
-    """Where the view's query comes from; with none named, one on which the methods disagree."""
+    """Where the view's query comes from; with none named, the collection's opening query."""
     view = state.view()
     path, picture = view.get("query"), view.get("picture")
     edited = functools.partial(
@@ -176,9 +187,9 @@ def query_label(collection: Collection, source: Origin | None = None) -> str | N
     return None if image is None else collection.labels[image]
 
 
-def use_as_query(pixels: Pixels) -> None:
+def use_as_query(pixels: Pixels, **changes: state.Change) -> None:
     """Make any picture the query. Call it from a callback, or follow it with ``st.rerun()``."""
-    state.update(picture=kept.keep_picture(pixels), region=None, change=None)
+    state.update(picture=kept.keep_picture(pixels), region=None, change=None, **changes)
 
 
 def _sound(name: str, parse: Callable[[str], object]) -> str | None:

@@ -8,6 +8,7 @@ from cbir.arrays import Array
 from cbir.datasets import builtin
 from cbir.indexing.collection import Collection
 from cbir.indexing.keys import content_digest
+from cbir.indexing.memo import Memo
 from cbir.methods import registry
 from cbir.methods.base import Ranker
 from cbir.progress import Progress
@@ -20,6 +21,8 @@ _TOP = 10
 _CANDIDATES = 48
 _SEARCHED = 2000
 
+_opened_on: Memo[str] = Memo(256)
+
 
 @dataclass(frozen=True)
 class Example:
@@ -30,8 +33,18 @@ class Example:
 
 
 def opening_query(collection: Collection) -> int:
-    """The image shown when the view names none."""
-    return examples(collection)[0].image
+    """The image shown when the view names none. It stays, whatever is indexed later."""
+    path = _opened_on.get(collection.dataset)
+    if path is None or path not in collection.numbers:
+        found = examples(collection) if seven_are_indexed(collection) else []
+        found = found or built_in_examples(collection) or [Example(0)]
+        path = _opened_on.put(collection.dataset, collection.paths[found[0].image])
+    return collection.numbers[path]
+
+
+def seven_are_indexed(collection: Collection) -> bool:
+    """Whether examples can be searched for without indexing methods that nobody chose."""
+    return all(collection.is_indexed(registry.method(name)) for name in registry.SEVEN)
 
 
 def built_in_examples(collection: Collection) -> list[Example]:

@@ -8,6 +8,7 @@ from cbir.methods import registry
 from cbir.methods.base import Ranker
 
 from . import state
+from .text import distinct
 
 
 def method_box(
@@ -28,7 +29,7 @@ def method_box(
     st.selectbox(
         label,
         list(options),
-        format_func=lambda spec: options[spec].label,
+        format_func=distinct({spec: other.label for spec, other in options.items()}).__getitem__,
         label_visibility="collapsed",
         **state.bound(f"{key}-method", shown, lambda spec: on_change(options[spec])),
     )

@@ -98,6 +98,15 @@ def go(page: str, **changes: Change) -> None:
     st.rerun()
 
 
+def choose_query(path: str, page: str | None = None) -> None:
+    """Make a picture of the dataset the query, whole and unchanged: here, or on another page."""
+    changes = {"query": path, "region": None, "change": None}
+    if page is None:
+        update(**changes)
+    else:
+        go(page, **changes)
+
+
 def link(page: str, label: str, *, icon: str | None = None, **changes: Change) -> None:
     """Draw a link to a page with a changed view. ``label`` is Markdown."""
     parameters = _pinned().changed(**changes).for_url()

@@ -2,8 +2,12 @@
 
 import html
 import re
+from collections.abc import Mapping
+from typing import TypeVar
 
 from cbir.datasets import readable
+
+Option = TypeVar("Option")
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit looks for these after it has read escapes: links, icons, arrows and dashes.
@@ -25,3 +29,15 @@ def plotly(text: object) -> str:
 def counted(count: int, noun: str) -> str:
     """``1 picture``, ``1,200 pictures``."""
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def distinct(labels: Mapping[Option, str]) -> dict[Option, str]:
+    """For a widget's options, which Streamlit tells apart by label: a repeat gets a number."""
+    taken: dict[str, Option] = {}
+    for option, label in labels.items():
+        unique, number = readable(label), 1
+        while unique in taken:
+            number += 1
+            unique = f"{readable(label)} ({number})"
+        taken[unique] = option
+    return {option: label for label, option in taken.items()}

@@ -5,12 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from cbir.datasets import readable
 from cbir.evaluation.metrics import metric_names, metric_title
 from cbir.methods.base import Ranker
 
 from .. import state
-from ..text import markdown
+from ..text import distinct, markdown
 from .bench import Bench
 
 
@@ -29,7 +28,7 @@ def box(
         st.selectbox(
             label,
             list(titles),
-            format_func=lambda option: readable(titles[option]),
+            format_func=distinct(titles).__getitem__,
             label_visibility="collapsed",
             filter_mode=None,
             width=width,

@@ -8,6 +8,7 @@ import streamlit as st
 from cbir.evaluation.comparison import Evaluation
 from cbir.evaluation.exports import archive, files
 from cbir.evaluation.tables import Result
+from cbir.evaluation.trec import qrels_lines
 from cbir.methods.base import Ranker
 
 # A download is held in memory; the command line streams to disk.
@@ -46,7 +47,7 @@ def export_menu(offer: Offer | None) -> None:
                 if not isinstance(result, Evaluation):
                     continue
                 lines = len(result.scores) * len(result.judgements.queries) * len(result.collection)
-                too_large = lines > _MOST_TREC_LINES
+                too_large = lines + qrels_lines(result) > _MOST_TREC_LINES
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.download_button(
                     label,

@@ -5,8 +5,9 @@ import streamlit as st
 from cbir.reproduce import reproduce, saved_html
 from cbir.reproduce.specimen import obstacle
 
-from ..indexing_jobs import Job, find_job, start_job
+from ..jobs import find_job, start_job
 from ..text import markdown
+from ..watching import watch
 from . import controls
 from .bench import Bench
 
@@ -23,10 +24,11 @@ def draw(bench: Bench) -> None:
     if reason := obstacle(collection):
         st.info(markdown(reason), icon=":material/label:")
         return
-    key = ("report", collection.dataset.root, collection.shelf.fingerprint, seed)
+    key = (collection.dataset.root, "report", collection.shelf.fingerprint, seed)
     job = find_job(key)
     if job is not None and job.status.active:
-        _watch(job)
+        with st.container(width=720):
+            watch(job, "reproducing")
     elif html := saved_html(collection, seed):
         with controls.row():
             st.download_button(
@@ -49,12 +51,3 @@ def draw(bench: Bench) -> None:
         if st.button("Rerun both papers", type="primary"):
             start_job(key, lambda progress: reproduce(collection, seed=seed, progress=progress))
             st.rerun()
-
-
-@st.fragment(run_every=1)
-def _watch(job: Job) -> None:
-    status = job.status
-    if not status.active:
-        st.rerun()
-    st.progress(status.fraction, markdown(status.text), width=720)
-    st.button("Stop", on_click=job.cancel, help="What is extracted so far is kept")

@@ -56,5 +56,5 @@ def _strip(evaluation: Evaluation, positions: Array, key: str, text: Callable[[i
         captions=[
             f"{text(i)} · {collection.labels[n]}" for i, n in zip(shown, images, strict=True)
         ],
-        on_pick=lambda path: state.go("compare", query=path, change=None),
+        on_pick=lambda path: state.choose_query(path, "compare"),
     )

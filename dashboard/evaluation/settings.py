@@ -8,8 +8,8 @@ from cbir.methods.base import Ranker
 
 from .. import state
 from ..parameters import parameter_widgets
-from ..picker.methods import choose_methods
-from ..text import markdown
+from ..picker.methods import duplicate_and_remove, replace_method
+from ..text import distinct, markdown
 from .bench import MOST_QUERIES, MOST_SEED, Bench, depths_in
 
 
@@ -24,19 +24,17 @@ def parameters_menu(rankers: Sequence[Ranker]) -> None:
         st.selectbox(
             "Method",
             places,
-            format_func=lambda other: rankers[other].label,
+            format_func=distinct({other: rankers[other].label for other in places}).__getitem__,
             **state.bound("evaluate-tuning", place, _tune),
         )
         ranker = rankers[place]
 
         def put(*replacements: Ranker) -> None:
-            choose_methods([*rankers[:place], *replacements, *rankers[place + 1 :]])
+            replace_method(rankers, place, replacements)
             _tune(max(0, place + len(replacements) - 1))
 
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            if ranker.parameters():
-                st.button("Duplicate", on_click=put, args=(ranker, ranker))
-            st.button("Remove", on_click=put)
+            duplicate_and_remove(ranker, put)
             if rankers.count(ranker) > 1:
                 st.caption("Now change this copy.")
         parameter_widgets(ranker, "evaluate", put)

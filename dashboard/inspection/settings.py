@@ -57,8 +57,9 @@ def _apply_button(
     if ranker in chosen:
         st.session_state["drafted-from"] = ranker
     indexed = collection.is_indexed(ranker)
-    applied = indexed and (ranker in chosen or ranker == _best_row())
-    label = "Use on every page" if indexed else f"Apply to {counted(len(collection), 'picture')}"
+    applied = indexed and (ranker in chosen or ranker == current.best())
+    use = "Use in Compare and Evaluate" if _goes_beside(ranker, chosen) else "Use on every page"
+    label = use if indexed else f"Apply to {counted(len(collection), 'picture')}"
     st.button(
         "Applied" if applied else label,
         key="apply",
@@ -76,14 +77,13 @@ def _apply(ranker: Ranker, chosen: Sequence[Ranker], match: str | None) -> None:
     # A method may be chosen twice: a draft replaces the settings that it started from.
     kin = (st.session_state.get("drafted-from") or chosen[0], *chosen)
     replaced = next((one for one in kin if one in chosen and one.name == ranker.name), None)
-    if replaced is None and ranker.name == "best":
+    if _goes_beside(ranker, chosen):
         state.update(best=ranker.spec)
     else:
         rankers = [*(ranker if other == replaced else other for other in chosen), ranker]
         state.update(methods=[other.spec for other in dict.fromkeys(rankers)])
 
 
-def _best_row() -> Ranker | None:
-    """Compare shows ``best`` beside the chosen methods, with settings of its own."""
-    spec = state.view().get("best")
-    return None if spec == "off" else current.method_or(spec, "best")
+def _goes_beside(ranker: Ranker, chosen: Sequence[Ranker]) -> bool:
+    """Best has a place of its own, unless it is among the chosen methods."""
+    return ranker.name == "best" and all(other.name != "best" for other in chosen)

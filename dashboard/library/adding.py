@@ -13,11 +13,12 @@ from cbir.methods.base import Ranker
 from cbir.progress import Progress
 
 from .. import current, state
-from ..indexing_jobs import find_job, start_indexing, start_job
+from ..indexing_jobs import start_indexing
+from ..jobs import find_job, start_job
 from ..messages import guard, progress_card
 from ..text import markdown
+from ..watching import watch
 from .drop import drop_zone, finish_drop, unbundled
-from .watching import watch
 
 
 def draw() -> None:

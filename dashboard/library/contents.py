@@ -1,5 +1,6 @@
 """What a dataset holds, found without waiting for it to be indexed."""
 
+import contextlib
 import functools
 import time
 from collections import defaultdict
@@ -20,7 +21,7 @@ from ..thumbnails import pixels_uri, thumbnail_uri
 
 _SECONDS_OF_PATIENCE = 1.0
 
-_latest: "Memo[Contents]" = Memo(1)
+_latest: "Memo[tuple[Contents, object]]" = Memo(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,7 @@ def contents_of(index: Index, has_cache: bool) -> Contents:
     if has_cache or any(job.status.state != "running" for job in jobs):
         is_held_up = any(job.status.active or job.status.state == "cancelled" for job in jobs)
         if collection := _collection(index, 0 if is_held_up else _SECONDS_OF_PATIENCE):
-            return _indexed(collection, dataset.labelling(collection.paths))
+            return _indexed(collection)
     listing = walk(dataset.root)
     return Contents(dataset, listing.paths, listing.skipped, dataset.labelling(listing.paths))
 
@@ -81,12 +82,26 @@ def _collection(index: Index, patience: float) -> Collection | None:
         return None
 
 
-def _indexed(collection: Collection, labelling: Labelling) -> Contents:
+def _indexed(collection: Collection) -> Contents:
     known = _latest.get(collection)
-    if known is None or known.labelling != labelling:
-        parts = collection.dataset, collection.paths, collection.skipped
-        known = _latest.put(collection, Contents(*parts, labelling, collection))
-    return known
+    if known is None or known[1] != _label_sources(known[0]):
+        dataset, paths = collection.dataset, collection.paths
+        contents = Contents(
+            dataset, paths, collection.skipped, dataset.labelling(paths), collection
+        )
+        known = _latest.put(collection, (contents, _label_sources(contents)))
+    return known[0]
+
+
+def _label_sources(contents: Contents) -> object:
+    """New labels make a new collection, but a table can come, go or change and give the same."""
+    dataset = contents.dataset
+    stamps = []
+    for path in filter(None, (dataset.root, dataset.attached_labels, contents.labelling.table)):
+        with contextlib.suppress(OSError):
+            status = path.stat()
+            stamps.append((path, status.st_ino, status.st_mtime_ns, status.st_size))
+    return stamps
 
 
 def _preview(file: Path) -> str:

@@ -9,7 +9,8 @@ from cbir.datasets.builtin import DEFAULT_COLLECTION, credits
 from cbir.indexing.index import Index
 
 from .. import current, state
-from ..indexing_jobs import indexing_jobs, stop_indexing
+from ..indexing_jobs import indexing_jobs
+from ..jobs import stop_jobs
 from ..messages import guard, guarded_callback, notify
 from ..text import counted, markdown
 from . import indexing, labels, sheets
@@ -63,9 +64,8 @@ def _actions(entry: Entry | None, dataset: Dataset | None) -> None:
 
 
 def _clear(dataset: Dataset) -> None:
-    index = current.index(dataset)
-    stop_indexing(index)
-    index.clear_cache()
+    stop_jobs(dataset.root)
+    current.index(dataset).clear_cache()
 
 
 def _remove(entry: Entry, dataset: Dataset | None) -> None:

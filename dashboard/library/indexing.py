@@ -12,11 +12,12 @@ from cbir.methods import registry
 from cbir.methods.base import Ranker
 
 from .. import current
-from ..indexing_jobs import Job, start_indexing
+from ..indexing_jobs import start_indexing
+from ..jobs import Job
 from ..messages import guarded_callback
 from ..text import markdown
+from ..watching import watch
 from .blocks import block
-from .watching import watch
 
 
 def controls(

@@ -94,4 +94,4 @@ def _sheet(
         ]
     event = block("sheet", key, on_event, rows=rows, columns=columns, captions=captions)
     if event and event.get("picture") in uris:
-        state.go("compare", query=contents.paths[event["picture"]])
+        state.choose_query(contents.paths[event["picture"]], "compare")

@@ -45,19 +45,21 @@ function board(root, data) {
   };
   const markable = (path, corner) => {
     const picture = data.pictures[path];
+    const explain = () => root.send("why", { path });
     const cell = tile(picture, `Rank ${picture.rank}`, {
       title: `${picture.name}: rank ${picture.rank}${data.round ? `, was ${picture.was}` : ""}`,
       onclick: () => toggle(path, 1),
       onkeydown: (event) => {
         const sign = { " ": 1, "+": 1, "-": -1 }[event.key];
-        if (!sign || event.ctrlKey || event.metaKey) return;
+        if (!(sign || event.key === "w") || event.ctrlKey || event.metaKey) return;
         event.preventDefault();
-        toggle(path, sign);
+        sign ? toggle(path, sign) : explain();
       },
     });
     const plus = tileButton("button.plus", "+", "Relevant", () => toggle(path, 1));
     const minus = tileButton("button.minus", "−", "Irrelevant", () => toggle(path, -1));
-    cell.append(make("span.corner", {}, picture.rank, corner), make("div.marks", {}, plus, minus));
+    const why = tileButton("button.why", "Why?", `Why this match, by ${data.explainedBy}`, explain);
+    cell.append(make("span.corner", {}, picture.rank, corner), make("div.marks", {}, plus, minus), why);
     return cell;
   };
   const action = (name, text, title) => make(`button.action.${name}`, { title, onclick: () => root.send(name) }, text);
@@ -90,7 +92,7 @@ function board(root, data) {
       "section",
       {},
       heading(data.byHand ? "Weights, set by hand" : "Weights", [data.byHand ? null : data.summary]),
-      weightsTable(data, (weights) => root.send("weigh", { weights })),
+      weightsTable(data, (weights) => root.send("weigh", { weights }), (path) => toggle(path, root.marks[path] ?? data.used[path] ?? 1)),
     ),
     data.suggested.length > 0 &&
       make(

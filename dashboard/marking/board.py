@@ -4,19 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from cbir.feedback.learners import Learner, Refinement
 from cbir.feedback.marks import Marks, papers_marks
 from cbir.feedback.rounds import History
 from cbir.indexing.collection import Collection
-from cbir.indexing.ranking import Ranking
 from cbir.methods import registry
 
 from ..components import Component
 from ..messages import notify
-from ..results.grid import TILE_FILES, pictures
-from .session import Session
+from ..results.grid import TILE_FILES, explain_match, pictures
+from .session import Session, weightiest
 
 _BOARD = Component("board", *TILE_FILES, Path(__file__).parent)
 _SUGGESTED = 10
@@ -28,12 +25,12 @@ def show_board(session: Session, learner: Learner, top: int, hide_marked: bool) 
     now, before = (session.refinement(learner, h) for h in (history, history.before()))
     marks = history.last.marks
     hidden = marks if hide_marked else Marks()
-    ranking, earlier = (without(refinement.ranking, hidden) for refinement in (now, before))
+    ranking, earlier = (session.residual(refinement, hidden) for refinement in (now, before))
     top = min(top, len(ranking) - len(hidden))
     lists = {
         "now": ranking.top(top).tolist(),
         "before": earlier.top(top).tolist() if history.rounds else [],
-        "suggested": _suggestions(session, learner),
+        "suggested": session.suggestions(learner, _SUGGESTED),
         "grounds": _grounds(now),
     }
     images = list(dict.fromkeys(image for listed in lists.values() for image in listed))
@@ -47,21 +44,13 @@ def show_board(session: Session, learner: Learner, top: int, hide_marked: bool) 
         "used": _by_path(collection, marks),
         "draft": _by_path(collection, history.draft),
         "round": len(history.rounds),
+        "explainedBy": weightiest(now).label,
         "byHand": bool(history.last.weights),
         "labelled": session.label is not None,
         "summary": learner.summary,
         "evidenceTitle": learner.evidence_title,
     }
     _BOARD(data, key="board", on_event=lambda event: _act(session, now, event))
-
-
-def without(ranking: Ranking, marks: Marks) -> Ranking:
-    """The residual list: the marked images go to the very end."""
-    if not marks:
-        return ranking
-    distances = ranking.distances.astype(np.float64)
-    distances[list(marks.marked)] = np.inf
-    return replace(ranking, distances=distances)
 
 
 def _act(session: Session, shown: Refinement, event: dict[str, Any]) -> None:
@@ -84,11 +73,8 @@ def _act(session: Session, shown: Refinement, event: dict[str, Any]) -> None:
         case "reset":
             history = History()
     session.store(history)
-
-
-def _suggestions(session: Session, learner: Learner) -> list[int]:
-    suggest = getattr(learner, "suggest", None)
-    return suggest(session.query, session.history.last.marks, _SUGGESTED) if suggest else []
+    if event["action"] == "why":
+        explain_match(weightiest(shown).spec, event["path"])
 
 
 def _grounds(refinement: Refinement) -> list[int]:

@@ -1,25 +1,33 @@
 """The view's marks: kept on disk under the URL's ``marks``, and saved to or loaded from a file."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import streamlit as st
 
 from cbir.errors import CbirError
 from cbir.feedback.learners import Learner, Refinement
+from cbir.feedback.marks import Marks
 from cbir.feedback.rounds import History
 from cbir.feedback.saved import MAX_BYTES, Saved, decode_marks, encode_marks
 from cbir.indexing.collection import Collection
 from cbir.indexing.memo import Memo
 from cbir.indexing.query import Query
+from cbir.indexing.ranking import Ranking
+from cbir.methods.base import Ranker
 
 from .. import current, kept, state
 from ..messages import guarded_callback, notify, notify_once
 from ..text import counted
 
-_REFINEMENTS_OF_A_QUERY = 6
+Result = TypeVar("Result")
 
-_refinements: WeakKeyDictionary[Query, Memo[Refinement]] = WeakKeyDictionary()
+_RESULTS_OF_A_QUERY = 12
+
+_results: WeakKeyDictionary[Query, Memo[Any]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -38,9 +46,32 @@ class Session:
 
     def refinement(self, learner: Learner, history: History) -> Refinement:
         """The search after a history's rounds; a mark that is only drafted costs no search."""
-        known = _refinements.setdefault(self.query, Memo(_REFINEMENTS_OF_A_QUERY))
-        key = (learner.name, learner.methods, history.rounds)
-        return known.get(key) or known.put(key, history.refinement(learner, self.query))
+        key = ("refinement", learner.name, learner.methods, history.rounds)
+        return self._remembered(key, lambda: history.refinement(learner, self.query))
+
+    def residual(self, refinement: Refinement, hidden: Marks) -> Ranking:
+        """A refinement's list with the ``hidden`` images at the very end."""
+        ranking = refinement.ranking
+
+        def without_them() -> Ranking:
+            distances = ranking.distances.astype(np.float64)
+            distances[list(hidden.marked)] = np.inf
+            return replace(ranking, distances=distances)
+
+        return self._remembered(("residual", ranking, hidden), without_them) if hidden else ranking
+
+    def suggestions(self, learner: Learner, count: int) -> list[int]:
+        """What to mark next, if the learner can say."""
+        suggest, marks = getattr(learner, "suggest", None), self.history.last.marks
+        key = ("suggestions", learner.name, learner.methods, marks, count)
+        return self._remembered(key, lambda: suggest(self.query, marks, count) if suggest else [])
+
+    def toggle_relevant(self, path: str) -> None:
+        """Mark a picture relevant, or clear that mark."""
+        if (image := self.collection.numbers.get(path)) is not None:
+            draft = self.history.draft
+            toggled = Marks(draft.relevant ^ {image}, draft.irrelevant - {image})
+            self.store(replace(self.history, draft=toggled))
 
     def store(self, history: History, image: int | None = None) -> None:
         """Make ``history`` the view's, for this query or for ``image``."""
@@ -50,6 +81,17 @@ class Session:
             changes["query"] = self.collection.paths[source.image]
         content = encode_marks(self.collection, history, source.image)
         state.update(marks=None if history == History() else kept.keep(content, "json"), **changes)
+
+    def _remembered(self, key: Hashable, make: Callable[[], Result]) -> Result:
+        known = _results.setdefault(self.query, Memo(_RESULTS_OF_A_QUERY))
+        found = known.get(key)
+        result: Result = known.put(key, make()) if found is None else found
+        return result
+
+
+def weightiest(refinement: Refinement) -> Ranker:
+    """The method that counts most in a refinement, and so explains its matches."""
+    return max(refinement.weights, key=refinement.weights.__getitem__)
 
 
 def open_session(collection: Collection) -> Session:

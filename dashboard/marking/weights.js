@@ -1,10 +1,10 @@
 import { make } from "../components/base.js";
-import { tile } from "../results/tiles.js";
+import { steerByKeyboard, tile } from "../results/tiles.js";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** A bar for each weight, which can be dragged, and what each marked picture gave to it. */
-export function weightsTable(data, setWeights) {
+export function weightsTable(data, setWeights, toggleMark) {
   const values = data.weights.flatMap((weight) => weight.evidence);
   const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-9);
   const digits = values.every(Number.isInteger) || largest >= 10 ? 0 : largest >= 2 ? 1 : 2;
@@ -37,11 +37,12 @@ export function weightsTable(data, setWeights) {
       const tint = `${value < 0 ? "var(--muted)" : color} ${Math.round((55 * Math.abs(value)) / largest)}%`;
       return make("span", { style: `background:color-mix(in srgb, ${tint}, transparent)` }, figure(value));
     });
-    return column(tile({ ...picture, right: null }, "Marked", { role: "img", tabindex: null, title: picture.name }), cells);
+    const attributes = { title: `${picture.name}: click to clear its mark, or to put it back`, onclick: () => toggleMark(path) };
+    return column(tile({ ...picture, right: null }, "Marked", attributes), cells);
   });
   const sums = data.weights.map((weight) => make("b", {}, figure(weight.evidence.reduce((a, b) => a + b, 0))));
   const grounds = evidence.length
-    ? [column(make("span.muted", {}, `${data.evidenceTitle}, summed`), sums, "div.column.sums"), make("div.evidence", {}, ...evidence)]
+    ? [column(make("span.muted", {}, `${data.evidenceTitle}, summed`), sums, "div.column.sums"), steerByKeyboard(make("div.evidence", {}, ...evidence))]
     : [make("p.muted", {}, `After a round, each marked picture’s ${data.evidenceTitle} under each method stands here.`)];
   return make("div.weights", {}, column(make("span.muted", {}, "Drag a bar to set it by hand"), bars, "div.bars"), ...grounds);
 }

@@ -4,10 +4,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import streamlit as st
-
-from cbir.arrays import Pixels
-from cbir.inspection import panels_of
 from cbir.methods.base import Ranker
 from cbir.methods.panels import Panel
 from cbir.methods.registry import method_color
@@ -16,7 +12,7 @@ from ..components import Component
 from .encoding import encoded
 from .kinds import terms_of
 
-__all__ = ["draw_method", "draw_panels", "terms_of"]
+__all__ = ["draw_panels", "terms_of"]
 
 _FOLDER = Path(__file__).parent
 _component = Component("panels", _FOLDER.with_name("drawing"), _FOLDER)
@@ -45,18 +41,3 @@ def draw_panels(
     data = encoded(panels, picks=on_pick is not None)
     data.update(accent=method_color(ranker.name), spec=ranker.spec)
     _component(data, key=key, on_event=deliver)
-
-
-def draw_method(
-    ranker: Ranker,
-    pixels: Pixels,
-    *,
-    key: str,
-    keep: Callable[[list[Panel]], Sequence[Panel]] = list,
-) -> None:
-    """Draw what a method sees (those panels that ``keep`` returns), and remember the pick."""
-    picked = f"{key}-picked"
-    panels = keep(panels_of(ranker, pixels, st.session_state.get(picked)))
-    draw_panels(
-        panels, ranker, key=key, on_pick=lambda item: st.session_state.update({picked: item})
-    )

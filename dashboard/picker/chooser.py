@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from cbir.datasets import readable
 from cbir.indexing.collection import Collection
 
 from .. import state
 from ..messages import guard
-from ..text import counted
+from ..text import counted, distinct
 from .intake import use_file
 from .strip import picture_strip
 
@@ -55,7 +54,7 @@ def _dialog(collection: Collection) -> None:
 
 def _gallery(collection: Collection) -> None:
     def choose(path: str) -> None:
-        state.update(query=path, change=None, region=None)
+        state.choose_query(path)
         close_chooser()
 
     controls = st.container(horizontal=True, vertical_alignment="center")
@@ -65,7 +64,7 @@ def _gallery(collection: Collection) -> None:
         position = controls.selectbox(
             "Class",
             range(-1, len(classes)),
-            format_func=lambda number: "All classes" if number < 0 else readable(classes[number]),
+            format_func=distinct(dict(enumerate(["All classes", *classes], -1))).__getitem__,
             key=f"gallery-class-{collection.dataset.key}",
             label_visibility="collapsed",
             width=260,

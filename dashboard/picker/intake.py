@@ -7,7 +7,7 @@ from pathlib import Path
 from cbir.errors import CbirError, ImageError
 from cbir.images import load_image
 
-from .. import current
+from .. import current, state
 from ..components import Component
 
 MAX_SENT_BYTES = 100_000_000
@@ -32,8 +32,10 @@ def accept_pictures(on_accepted: Callable[[], object]) -> None:
 
 def use_file(name: str, content: bytes) -> None:
     """Make a picture file the query."""
+    tool = state.view().get("ask")
     try:
-        current.use_as_query(load_image(content))
+        # Left open, the canvas would take the picture for a sketch.
+        current.use_as_query(load_image(content), ask=None if tool == "sketch" else tool)
     except ImageError as error:
         raise ImageError(f"Cannot read {name}: {error}") from error
 

@@ -10,7 +10,8 @@ from cbir.methods.base import Ranker
 from .. import state
 from ..messages import notify
 from ..parameters import parameter_widgets
-from ..text import counted, markdown
+from ..results.readiness import withdraw_unasked
+from ..text import counted, distinct, markdown
 
 
 def choose_methods(rankers: Sequence[Ranker]) -> None:
@@ -23,6 +24,17 @@ def choose_methods(rankers: Sequence[Ranker]) -> None:
         state.update(methods=[ranker.spec for ranker in rankers])
 
 
+def replace_method(rankers: Sequence[Ranker], place: int, replacements: Sequence[Ranker]) -> None:
+    """Put any number of methods in the place of one of the view's."""
+    choose_methods([*rankers[:place], *replacements, *rankers[place + 1 :]])
+
+
+def choose_best(setting: str | None) -> None:
+    """Set Best to a spec, ``off`` or its default, and stop preparing the one that it was."""
+    withdraw_unasked()
+    state.update(best=setting)
+
+
 def methods_menu(rankers: Sequence[Ranker], hint: str) -> None:
     """A button that opens the list of every method but ``best``, which has its own place."""
     menu = st.popover(f"Methods · {len(rankers)}", key="methods-menu", on_change="rerun")
@@ -30,6 +42,7 @@ def methods_menu(rankers: Sequence[Ranker], hint: str) -> None:
         return
     chosen = list(dict.fromkeys(ranker.name for ranker in rankers))
     names = [name for name in registry.method_names() if name != "best" or name in chosen]
+    titles = distinct({name: registry.method(name).title for name in names})
 
     def change(wanted: list[str]) -> None:
         added = [registry.method(name) for name in wanted if name not in chosen]
@@ -40,7 +53,7 @@ def methods_menu(rankers: Sequence[Ranker], hint: str) -> None:
             "Methods",
             names,
             selection_mode="multi",
-            format_func=lambda name: markdown(registry.method(name).title),
+            format_func=lambda name: markdown(titles[name]),
             label_visibility="collapsed",
             **state.bound("methods", chosen, change),
         )
@@ -75,7 +88,12 @@ def method_card(
         if not ranker.parameters():
             st.caption(f"{summary} It has no parameters.")
     with st.container(horizontal=True, wrap=False, gap="xxsmall"):
-        if ranker.parameters():
-            copy_help = "Add a second row, to compare two settings"
-            st.button("Duplicate", help=copy_help, on_click=put, args=(ranker, ranker))
-        st.button("Remove", on_click=put)
+        duplicate_and_remove(ranker, put)
+
+
+def duplicate_and_remove(ranker: Ranker, put: Callable[..., None]) -> None:
+    """The two buttons. ``put`` gets the rankers that take this one's place."""
+    if ranker.parameters():
+        copy_help = "Add a second row, to compare two settings"
+        st.button("Duplicate", help=copy_help, on_click=put, args=(ranker, ranker))
+    st.button("Remove", on_click=put)

@@ -10,10 +10,9 @@ from cbir.alterations import describe_alterations
 from cbir.datasets import readable
 from cbir.errors import CollectionChanged
 from cbir.indexing.collection import Collection
-from cbir.methods import registry
 
 from .. import current, state
-from ..examples import examples
+from ..examples import examples, seven_are_indexed
 from ..thumbnails import pixels_uri, thumbnail_uri
 from .chooser import forget_chooser, open_chooser, show_chooser
 from .intake import accept_pictures
@@ -36,7 +35,7 @@ def query_buttons(collection: Collection) -> None:
     """Browse, Random and Upload."""
 
     def pick_at_random() -> None:
-        state.update(query=random.choice(collection.paths))
+        state.choose_query(random.choice(collection.paths))
 
     with st.container(key="query-buttons", horizontal=True, wrap=False, gap="xxsmall"):
         st.button("Browse", width="stretch", on_click=open_chooser, args=("Gallery",))
@@ -49,7 +48,7 @@ def query_buttons(collection: Collection) -> None:
 
 def example_queries(collection: Collection, source: current.Origin) -> None:
     """Queries on which the seven disagree, one click away."""
-    if not all(collection.is_indexed(registry.method(name)) for name in registry.SEVEN):
+    if not seven_are_indexed(collection):
         return
     found = examples(collection)
     picture_strip(
@@ -60,7 +59,7 @@ def example_queries(collection: Collection, source: current.Origin) -> None:
         title="Where the methods disagree",
         hints=[example.caption for example in found],
         chosen=source.image,
-        on_pick=lambda path: state.update(query=path, change=None, region=None),
+        on_pick=state.choose_query,
     )
 
 

@@ -24,15 +24,13 @@ def picture_strip(
     captions: Sequence[str] = (),
     hints: Sequence[str] = (),
     chosen: int | None = None,
-    label: str | None = None,
 ) -> None:
     """Thumbnails in ``columns``; ``on_pick`` gets the path of the one clicked. Text is plain.
 
-    ``captions`` stand under the pictures and ``hints`` show on hover. With a ``label`` each
-    picture is marked right or wrong.
+    ``captions`` stand under the pictures and ``hints`` show on hover.
     """
     data = {
-        "pictures": pictures(collection, images, label),
+        "pictures": pictures(collection, images),
         "columns": columns,
         "title": title,
         "captions": list(captions),

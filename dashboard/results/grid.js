@@ -5,8 +5,9 @@ import { openViewer, sharpenViewer, standing } from "./viewer.js";
 
 const LINES_IN_VIEW = 8;
 const MOST_COLUMNS_FITTED = 20;
-const HINT = "Click a picture to search with it";
-const KEYS = "Enter searches · Space enlarges · W says why";
+const SEARCHING = ["Click a picture to search with it", "Enter searches"];
+const MARKING = ["Click a picture to mark it relevant, and again to clear the mark", "Enter marks"];
+const KEYS = "Space enlarges · W says why";
 
 export default function ({ parentElement: root, data, setTriggerValue }) {
   const { large, poster, pictures, ...rest } = data;
@@ -27,11 +28,18 @@ function grid(root, data, send) {
   const columns = Math.ceil(count / lines);
   const cells = [];
   const heads = data.rows.map((row, position) => rowHead(data, row, position, send));
-  const caption = make("span.muted.clipped", {}, HINT);
+  const [clickHint, enterHint] = data.marks ? MARKING : SEARCHING;
+  const caption = make("span.muted.clipped", {}, clickHint);
   const rows = data.rows.map((row, position) => {
     const tiles = row.results.map((number, place) => {
       const cell = tile(data.pictures[number], `${row.label}, rank ${place + 1}`);
       if (lines > 1) cell.append(make("span.corner", {}, place + 1));
+      const mark = data.marks?.[number];
+      if (mark) {
+        cell.dataset.mark = mark;
+        cell.setAttribute("aria-description", `marked ${mark}`);
+        cell.append(make("b.sign", {}, mark === "relevant" ? "+" : "−"));
+      }
       cells.push(Object.assign(cell, { row, number }));
       return cell;
     });
@@ -66,7 +74,7 @@ function grid(root, data, send) {
     });
     const picture = data.pictures[cell?.number];
     const distance = cell && `distance ${cell.row.distances[cell.number]}`;
-    caption.textContent = cell ? [picture.name, picture.label, distance, hint].filter(Boolean).join(" · ") : HINT;
+    caption.textContent = cell ? [picture.name, picture.label, distance, hint].filter(Boolean).join(" · ") : clickHint;
     cell?.append(
       make(
         "div.tools",
@@ -80,7 +88,7 @@ function grid(root, data, send) {
   table.onpointermove = ({ target }) => target.closest(".tile") && light(target.closest(".tile"));
   table.onpointerover = ({ target }) => target.closest(".head, .message, .ruler") && light(null);
   table.onpointerleave = () => light(null);
-  table.addEventListener("focusin", ({ target }) => target.matches(".tile:focus-visible") && light(target, KEYS));
+  table.addEventListener("focusin", ({ target }) => target.matches(".tile:focus-visible") && light(target, `${enterHint} · ${KEYS}`));
   table.addEventListener("focusout", ({ relatedTarget }) => table.contains(relatedTarget) || light(null));
   table.onclick = ({ target }) => target.closest(".tile") && send({ pick: pathOf(target.closest(".tile")) });
   table.onkeydown = (event) => {

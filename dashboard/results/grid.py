@@ -12,6 +12,7 @@ import streamlit as st
 
 from cbir.datasets import readable
 from cbir.errors import CbirError, CollectionChanged, MethodError
+from cbir.feedback.marks import Marks
 from cbir.indexing.collection import Collection
 from cbir.indexing.query import Query
 from cbir.indexing.ranking import Ranking
@@ -99,6 +100,7 @@ def result_grid(
     key: str,
     top: int = state.DEFAULT_TOP,
     label: str | None = None,
+    marks: Marks | None = None,
     on_pick: Callable[[str], object] | None = None,
     on_why: Callable[[str, str], object] | None = None,
     on_row: Callable[[int], object] | None = None,
@@ -109,6 +111,7 @@ def result_grid(
 
     ``on_pick(path)`` follows a click on a result, by default making it the query;
     ``on_why(spec, path)`` by default opens Inspect. ``on_row`` makes the rows' names buttons.
+    With ``marks``, tiles show them and the hints say that a click marks.
     """
     collection = query.collection
     results = [row.images(top) for row in rows]
@@ -117,7 +120,7 @@ def result_grid(
     def handle(event: dict[str, Any]) -> None:
         match event:
             case {"pick": path}:
-                (on_pick or _make_query)(path)
+                (on_pick or state.choose_query)(path)
             case {"why": path, "spec": spec}:
                 (on_why or explain_match)(spec, path)
             case {"enlarge": path}:
@@ -130,6 +133,7 @@ def result_grid(
     data = {
         "pictures": pictures(collection, shown, label),
         "rows": [_row_data(row, images, shown) for row, images in zip(rows, results, strict=True)],
+        "marks": None if marks is None else [_mark_of(image, marks) for image in shown],
         "labelled": label is not None,
         "rowsAreButtons": on_row is not None,
         "chosenRow": chosen_row,
@@ -154,8 +158,8 @@ def explain_match(spec: str, path: str) -> None:
     state.go("inspect", inspect=spec, match=path, view="why")
 
 
-def _make_query(path: str) -> None:
-    state.update(query=path, region=None, change=None)
+def _mark_of(image: int, marks: Marks) -> str:
+    return "relevant" if image in marks.relevant else "irrelevant" * (image in marks.irrelevant)
 
 
 def _row_data(row: Row, images: list[int], shown: dict[int, int]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol, runtime_checkable
+from weakref import WeakSet
 
 import streamlit as st
 
@@ -13,13 +14,16 @@ from cbir.methods import registry
 from cbir.methods.base import Ranker
 from cbir.progress import Progress
 
-from ..indexing_jobs import Job, find_job, indexing_job, start_indexing, start_job
+from ..indexing_jobs import indexing_job, start_indexing
+from ..jobs import Job, find_job, start_job
 from ..text import markdown
 from .grid import Row, method_row
 
 # Past this, preparing takes many minutes and slows every click meanwhile, so it waits to be asked.
 MOST_IMAGES_PREPARED_UNASKED = 10_000
 _SECONDS_BETWEEN_LOOKS = 1
+
+_unasked: WeakSet[Job] = WeakSet()
 
 
 @runtime_checkable
@@ -65,7 +69,8 @@ def background_slot(index: Index, query: Query, ranker: Ranker, progress: Progre
         return Slot(replace(row, message=message, button="Try again"), start)
     if (status and status.active) or len(collection) <= MOST_IMAGES_PREPARED_UNASKED:
         message = f"{ranker.title} is being prepared in the background, and will appear here."
-        return Slot(replace(row, message=message), start, unasked=True)
+        begin = start if status and status.active else functools.partial(_begin_unasked, start)
+        return Slot(replace(row, message=message), begin, unasked=True)
     message = f"{ranker.title} needs more features of all {len(collection):,} pictures."
     return Slot(replace(row, message=message, button="Prepare it in the background"), start)
 
@@ -74,6 +79,17 @@ def start_unasked(slots: list[Slot]) -> None:
     """Start the work that needs no asking, show its progress, and redraw when some of it ends."""
     if jobs := {slot.row.label: slot.start() for slot in slots if slot.start and slot.unasked}:
         _watch(jobs)
+
+
+def withdraw_unasked() -> None:
+    """Stop the indexing that nobody asked for. A tab that still shows its row resumes it."""
+    while _unasked:
+        _unasked.pop().withdraw()
+
+
+def _begin_unasked(start: Callable[[], Job]) -> Job:
+    _unasked.add(job := start())
+    return job
 
 
 @st.fragment(run_every=_SECONDS_BETWEEN_LOOKS)

@@ -34,6 +34,8 @@ export function openViewer(root, data, cell, send, step) {
     );
   });
   const verdict = picture.right === null ? "" : picture.right ? "the query’s class" : "another class";
+  const markText = data.marks?.[number] === "relevant" ? "Clear the mark" : "Mark as relevant";
+  const pickText = data.marks ? markText : "Use as the query";
   const heads = ["", "rank", "", "distance", ""].map((text) => make("td.muted", {}, text));
   dialog.path = picture.path;
   dialog.setAttribute("aria-label", picture.name);
@@ -49,7 +51,7 @@ export function openViewer(root, data, cell, send, step) {
       make(
         "div.buttons",
         {},
-        make("button.action.primary", { onclick: leave({ pick: picture.path }) }, "Use as the query"),
+        make("button.action.primary", { onclick: leave({ pick: picture.path }) }, pickText),
         make("button.action", { "aria-label": "Previous", onclick: () => step("ArrowLeft") }, "←"),
         make("button.action", { "aria-label": "Next", onclick: () => step("ArrowRight") }, "→"),
         make("button.action.close", { onclick: () => dialog.close() }, "Close"),

@@ -17,7 +17,7 @@ def begin(pixels: Pixels) -> None:
     """Make the main colours of ``pixels`` the query."""
     reduced = Image.fromarray(pixels).quantize(_FIRST_COLORS, kmeans=1)
     colors = np.array(reduced.getpalette(), np.uint8).reshape(-1, 3)
-    shares = np.bincount(np.ravel(reduced)) / (reduced.width * reduced.height)
+    shares = np.bincount(np.asarray(reduced).ravel()) / (reduced.width * reduced.height)
     swatches = [
         Swatch(colors[color].tobytes().hex(), max(1, round(100 * shares[color])))
         for color in np.argsort(-shares)

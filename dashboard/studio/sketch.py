@@ -19,7 +19,7 @@ _SKY_AND_GROUND = "8fbfe8:60,5d8f48:40"
 
 def begin() -> None:
     """Make the last sketch the query again, or start one."""
-    if key := st.session_state.get("last_sketch"):
+    if (key := st.session_state.get("last_sketch")) and kept.recall(key, "png"):
         state.update(picture=key, change=None, region=None)
     else:
         _use(palette_picture(_SKY_AND_GROUND))

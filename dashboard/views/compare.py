@@ -12,7 +12,14 @@ from cbir.methods.base import Ranker
 from .. import current, state
 from ..examples import built_in_examples
 from ..messages import guard, guarded_callback, progress_card
-from ..picker.methods import choose_methods, count_menu, method_card, methods_menu
+from ..picker.methods import (
+    choose_best,
+    choose_methods,
+    count_menu,
+    method_card,
+    methods_menu,
+    replace_method,
+)
 from ..picker.panel import example_queries, page_columns, query_details, query_name, query_panel
 from ..results.grid import Row, check_rankable, result_grid, save_as_png
 from ..results.readiness import background_slot, slot_of, start_unasked
@@ -28,12 +35,12 @@ def render() -> None:
     """Draw the page."""
     view, rankers = state.view(), current.methods()
     side, main = page_columns()
-    best = _best(view)
+    best = current.best()
     listed = [*rankers, best] if best else rankers
     toolbar = main.container(key="toolbar", horizontal=True, vertical_alignment="center")
     # First, so that a method which takes too long to index can be put away again.
     with toolbar:
-        _settings(view, rankers)
+        _settings(view, rankers, best)
     index = current.index()
     collection = current.collection(rankers, index.dataset)
     source = current.origin(collection)
@@ -80,26 +87,19 @@ def render() -> None:
         _exports(collection, source)
 
 
-def _best(view: state.View) -> Ranker | None:
-    """The row beside the chosen methods: ``best=off`` hides it, and a spec sets its parameters."""
-    if view.get("best") == "off":
-        return None
-    return current.method_or(view.get("best"), "best")
-
-
-def _settings(view: state.View, rankers: Sequence[Ranker]) -> None:
+def _settings(view: state.View, rankers: Sequence[Ranker], best: Ranker | None) -> None:
     def set_baseline(wanted: bool) -> None:
         others = [ranker for ranker in rankers if ranker.name != _BASELINE]
         choose_methods([*others, registry.method(_BASELINE)] if wanted else others)
 
     def set_best(wanted: bool) -> None:
-        state.update(best=None if wanted else "off")
+        choose_best(None if wanted else "off")
 
     methods_menu(rankers, "Click a row's name to set its parameters, or to show it twice.")
     count_menu("top", view.top, _TOPS)
     has_baseline = any(ranker.name == _BASELINE for ranker in rankers)
     st.toggle("Histogram baseline", **state.bound("baseline", has_baseline, set_baseline))
-    st.toggle("Best", **state.bound("best", view.get("best") != "off", set_best))
+    st.toggle("Best", **state.bound("best", best is not None, set_best))
 
 
 def _exports(collection: Collection, source: current.Origin) -> None:
@@ -115,11 +115,11 @@ def _exports(collection: Collection, source: current.Origin) -> None:
 
 def _method_card(rankers: Sequence[Ranker], best: Ranker | None, position: int) -> None:
     def put(*replacements: Ranker) -> None:
-        choose_methods([*rankers[:position], *replacements, *rankers[position + 1 :]])
+        replace_method(rankers, position, replacements)
         _tune(position + len(replacements) - 1 if replacements else None)
 
     def put_best(*replacements: Ranker) -> None:
-        state.update(best=replacements[0].spec if replacements else "off")
+        choose_best(replacements[0].spec if replacements else "off")
         if len(replacements) > 1:
             choose_methods([*rankers, replacements[1]])
 

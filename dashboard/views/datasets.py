@@ -3,7 +3,7 @@
 import streamlit as st
 
 from .. import current
-from ..library import adding, details
+from ..library import adding, details, forgetting
 from ..library.blocks import dataset_list, page_style
 from ..messages import guard
 
@@ -18,5 +18,6 @@ def render() -> None:
             with guard():
                 adding.draw()
             dataset_list(names, key)
+            forgetting.draw()
         with st.container(key="library_main"):
             details.draw(key, names[key])

@@ -15,7 +15,7 @@ from ..evaluation.bench import Bench
 from ..evaluation.exports import export_menu
 from ..evaluation.settings import parameters_menu, protocol_menu
 from ..messages import guard, progress_card
-from ..picker.methods import methods_menu
+from ..picker.methods import choose_best, methods_menu
 from ..text import markdown
 
 # Each is a module of `evaluation` whose `draw(bench)` returns what can be exported, if anything.
@@ -60,13 +60,11 @@ def _section(collection: Collection) -> str:
 
 def _best(collection: Collection, view: state.View) -> list[Ranker]:
     """``best`` joins once it is prepared, or when it is asked for; ``best=off`` keeps it out."""
-    asked = view.get("best")
-    best = [] if asked == "off" else [current.method_or(asked, "best")]
-    if asked is None and not collection.is_indexed(best[0]):
-        best = []
+    best = current.best()
+    joins = best is not None and (view.get("best") is not None or collection.is_indexed(best))
 
     def switch(on: bool) -> None:
-        state.update(best="best" if on else "off")
+        choose_best("best" if on else "off")
 
-    st.toggle("Best", **state.bound("evaluate-best", bool(best), switch))
-    return best
+    st.toggle("Best", **state.bound("evaluate-best", joins, switch))
+    return [best] if best and joins else []

@@ -13,8 +13,8 @@ from cbir.methods.base import Ranker
 from .. import current, state
 from ..charts import MUTED
 from ..indexing_jobs import start_indexing
-from ..marking.board import show_board, without
-from ..marking.session import Session, file_menu, open_session
+from ..marking.board import show_board
+from ..marking.session import Session, file_menu, open_session, weightiest
 from ..messages import guard, guarded_callback, progress_card
 from ..picker.methods import count_menu, methods_menu
 from ..picker.panel import example_queries, page_columns, query_panel
@@ -120,7 +120,8 @@ def _side_by_side(
         return Row(
             label,
             MUTED,
-            without(refinement.ranking, hidden),
+            session.residual(refinement, hidden),
+            weightiest(refinement).spec,
             shares=[(r.label, registry.method_color(r.name), float(weights[r])) for r in weights],
         )
 
@@ -131,7 +132,15 @@ def _side_by_side(
         f"Each learner on the same {counted(len(marks), 'mark')}, with its weights as a bar. "
         "Hide the marked pictures to see what it found by itself."
         if marks
-        else "Nothing is marked yet. Choose a learner, mark some results and refine."
+        else "Nothing is marked yet. Click the results that are relevant."
     )
     top = min(count, len(session.collection) - len(hidden) - (session.query.member is not None))
-    result_grid(session.query, rows, key="learners", top=top, label=session.label)
+    result_grid(
+        session.query,
+        rows,
+        key="learners",
+        top=top,
+        label=session.label,
+        marks=marks,
+        on_pick=session.toggle_relevant,
+    )

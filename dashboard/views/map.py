@@ -77,7 +77,7 @@ def render() -> None:
             top=view.top,
             thumbnails=markers == "thumbnails",
             note=_note(maps),
-            on_query=lambda path: state.update(query=path, region=None, change=None),
+            on_query=state.choose_query,
         )
 
 

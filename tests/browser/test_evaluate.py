@@ -73,6 +73,7 @@ def test_a_copy_with_other_parameters_joins_the_table(page, show):
     page.get_by_role("button", name="Duplicate").click()
     expect(page.get_by_role("button", name="Methods · 2")).to_be_visible()
     wait_until_idle(page)
+    expect(page.get_by_role("combobox", name="Method", exact=True)).to_have_value("Primitives (2)")
     page.get_by_text("Symmetric", exact=True).click()
     expect(row(page, "Scores", "Primitives (symmetric true)")).to_be_visible()
     expect(row(page, "Scores", "Primitives")).to_be_visible()
@@ -149,6 +150,27 @@ def test_without_labels_there_is_robustness_and_advice(page, show, unlabelled):
 def test_a_mangled_link_still_shows_the_scores(page, show):
     show(section="x", metric="p@7", against="?", k="0 a ² 5", sample="-3", seed="z")
     expect(page.get_by_role("columnheader", name="P@5", exact=True)).to_be_visible()
+
+
+def test_a_chosen_query_opens_whole(page, show):
+    show(section="queries")
+    tile = page.locator(".strip .tile").first
+    path = tile.get_attribute("data-path")
+    show(section="queries", query=path, region="10,10,60,60")
+    tile.click()
+    page.locator(".grid").wait_for()
+    assert view_of(page)["query"] == path and "region" not in view_of(page)
+
+
+def test_clearing_the_cache_stops_the_report(page, server, show, labelled):
+    show(section="papers")
+    page.get_by_role("button", name="Rerun both papers").click()
+    page.get_by_role("button", name="Cancel").wait_for()
+    visit(page, server.url("datasets", dataset=labelled.key))
+    page.get_by_role("button", name="Clear cache").click()
+    page.get_by_role("button", name="Index now").wait_for()
+    show(section="papers")
+    assert page.get_by_role("button", name="Rerun both papers").is_visible()
 
 
 def test_the_report_is_made_shown_and_saved(page, show):

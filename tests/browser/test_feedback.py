@@ -147,3 +147,35 @@ def test_ten_tabs_at_once_each_get_their_own_results(browser, corel_server, coll
             expect_round(tab, 1)
             assert shown(tab) == expected(collection, "learned", query, [path])
         assert server.memory_info().rss - memory < 200 << 20
+
+
+def test_side_by_side_marks_and_any_result_says_why(page, server):
+    query = "balloon/balloon-01.jpg"
+    view = {"dataset": "teaching", "query": query, "methods": "color_moments color_layout"}
+    visit(page, server.url("feedback", learner="all", **view))
+    expect(page.get_by_text("Click a picture to mark it relevant")).to_be_visible()
+    first = page.locator(".grid").get_by_role("group").first.locator(".tile")
+    for place in (3, 5, 3):
+        assert changing_view(page, first.nth(place).click)["query"] == query
+    expect(first.nth(5)).to_have_attribute("data-mark", "relevant")
+    expect(first.locator(".sign")).to_have_count(1)
+
+    changing_view(page, page.get_by_text("Learned", exact=True).first.click)
+    wrong = page.locator('.now .tile[data-mark=""]').first.get_attribute("data-path")
+    changing_view(page, lambda: page.locator(f'.now [data-path="{wrong}"]').press("-"))
+    refine(page, 1)
+    assert wrong not in paths(page.locator(".now"))
+    evidence = page.locator(f'.evidence [data-path="{wrong}"]')
+    for mark in ("", "irrelevant", ""):
+        changing_view(page, evidence.click)
+        expect(evidence).to_have_attribute("data-mark", mark)
+    refine(page, 2)
+    expect(evidence).to_have_count(0)
+
+    result, marks = page.locator(".now .tile").nth(2), view_of(page)["marks"]
+    match = result.get_attribute("data-path")
+    result.hover()
+    result.get_by_text("Why?").click()
+    page.wait_for_url("**/inspect?*")
+    wait_until_idle(page)
+    assert view_of(page).items() >= {"match": match, "view": "why", "marks": marks}.items()

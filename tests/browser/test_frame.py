@@ -186,3 +186,19 @@ def test_a_first_launch_shows_its_progress(page, tmp_path):
         expect(page.locator(".grid .tile")).to_have_count(70, timeout=180_000)
         expect(page.locator(".cbir-progress")).to_have_count(0)
         page.goto("about:blank")
+
+
+def test_a_folder_named_like_a_built_in_collection_stays_open(page, tmp_path):
+    folder = write_folder(tmp_path / "photos")
+    (folder / "red").rename(folder / "All classes")
+    with serving(folder) as server:
+        visit(page, server.url(**ONE))
+        changing_view(page, row(page, "Colour moments").locator(".tile").first.click)
+        expect(page.get_by_role("combobox", name="Dataset")).to_have_value("photos (2)")
+        expect(page.locator(".cbir-query span")).to_contain_text("a class of 4")
+        press(page, "Browse")
+        gallery = page.locator(".st-key-gallery .tile")
+        expect(gallery).to_have_count(12)
+        page.get_by_role("combobox", name="Class").click()
+        page.get_by_role("option", name="All classes (2)").click()
+        expect(gallery).to_have_count(4)

@@ -147,6 +147,29 @@ def test_a_painted_sketch(compare, index):
     settle(compare, picture=blank_key)
 
 
+def test_an_upload_leaves_the_sketch_alone_until_both_are_forgotten(compare, original):
+    open_tool(compare, "Sketch")
+    sketch = view_of(compare)["picture"]
+    transfer = compare.evaluate_handle(FILE, ["own.png", png_of(original[::-1])])
+    compare.dispatch_event(".st-key-main", "drop", {"dataTransfer": transfer})
+    settle(compare, picture=f"(?!{sketch}).+", ask="")
+    expect(compare.locator("canvas[data-ready]")).to_have_count(0)
+    open_tool(compare, "Sketch")
+    assert view_of(compare)["picture"] == sketch
+
+    compare.get_by_role("link", name="Datasets").click()
+    compare.get_by_role("button", name="Forget uploads, sketches and marks").click()
+    wait_until_idle(compare)
+    assert len(list((data_folder() / "views").iterdir())) >= 2
+    compare.get_by_role("button", name="Forget them").click()
+    settle(compare, picture="")
+    assert not list((data_folder() / "views").iterdir())
+    compare.get_by_role("link", name="Compare").click()
+    open_tool(compare, "Sketch")
+    settle(compare, picture=sketch)
+    expect(compare.locator("canvas[data-ready]")).to_be_visible()
+
+
 def test_a_palette(compare, index):
     open_tool(compare, "Palette")
     compare.get_by_role("button", name="Remove colour 3").click()

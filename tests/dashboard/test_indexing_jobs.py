@@ -3,7 +3,8 @@ import threading
 import pytest
 
 from cbir import CbirError, Index, Method
-from cbir_dashboard.indexing_jobs import Job, indexing_job, indexing_jobs, start_indexing
+from cbir_dashboard.indexing_jobs import indexing_job, indexing_jobs, start_indexing
+from cbir_dashboard.jobs import Job, find_job, start_job, stop_jobs
 from tests.datasets.making import make_folder
 
 PATIENCE = 120
@@ -59,3 +60,20 @@ def test_cancelled_indexing_resumes_where_it_stopped(tmp_path, fresh_folders):
     assert resumed.wait(PATIENCE).state == "done"
     assert len(extracted) == 200 - saved
     assert list(indexing_jobs(index).values()) == [resumed]
+
+
+def test_stopping_a_dataset_stops_its_jobs_of_every_kind(folder):
+    def endless(progress):
+        while True:
+            progress("Working", 0, 0)
+            threading.Event().wait(0.01)
+
+    index = Index(folder)
+    key = (index.dataset.root, "report")
+    ours, other = start_job(key, endless), start_job((folder.parent, "report"), endless)
+    assert not indexing_jobs(index)
+    stop_jobs(index.dataset.root)
+    states = ours.status.state, other.status.state
+    other.cancel()
+    assert states == ("cancelled", "running")
+    assert find_job(key) is None

@@ -5,6 +5,7 @@ import cbir
 from cbir.folders import data_folder
 from cbir_dashboard import kept
 from cbir_dashboard.state import View
+from cbir_dashboard.text import distinct
 
 FULL = View({"dataset": "a", "query": "x.jpg", "change": "hue:9", "marks": "1", "top": "5"})
 
@@ -36,3 +37,8 @@ def test_a_kept_picture_returns_exactly_or_not_at_all(fresh_folders):
     next(data_folder().rglob("*.png")).write_bytes(b"damaged")
     assert kept.recall(key, "png") is None
     assert kept.recall(kept.keep_picture(pixels), "png") is not None
+
+
+def test_no_two_options_share_a_label():
+    labels = distinct(dict(enumerate(["a", "a (2)", "a", "caf\udce9", r"caf\xe9"])))
+    assert list(labels.values()) == ["a", "a (2)", "a (3)", r"caf\xe9", r"caf\xe9 (2)"]

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ..indexing_jobs import Job
-from ..text import markdown
+from .jobs import Job
+from .text import markdown
 
 _SECONDS_BETWEEN_LOOKS = 0.5
 
