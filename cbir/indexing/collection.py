@@ -20,7 +20,7 @@ from cbir.indexing.harvest import Harvest
 from cbir.indexing.keys import content_digest, folder_owner, thumbnail_key
 from cbir.indexing.memo import Memo
 from cbir.indexing.query import Query
-from cbir.indexing.shelf import Shelf, gallery_arrays
+from cbir.indexing.shelf import Shelf, gallery_arrays, gallery_from
 from cbir.indexing.workers import Workers
 from cbir.methods.base import Method, Ranker
 from cbir.methods.gallery import Gallery, Statistics
@@ -119,11 +119,10 @@ class Collection:
         """Make rankers ready to search. One that fails raises ``MethodError`` when it is used."""
         rankers = [ranker for ranker in rankers if not ranker.unavailable()]
         parts = [part for ranker in rankers for part in ranker.parts]
-        if self._whole is not None:
-            self._whole[0].load(parts, progress, harvest)
-        else:
-            harvest = harvest or Harvest(self.dataset.root, self.shelf.store, Workers(), progress)
-            self.shelf.stock(self.paths, parts, harvest)
+        for part in parts:
+            self._borrow(part)
+        harvest = harvest or Harvest(self.dataset.root, self.shelf.store, Workers(), progress)
+        self.shelf.stock(self.paths, parts, harvest)
         for ranker in rankers:
             if isinstance(ranker, Fusion) and not self.failure(ranker):
                 ranker.prepare(self, progress)
@@ -132,7 +131,7 @@ class Collection:
         """Why a loaded ranker cannot be used, if it cannot."""
         if obstacle := ranker.unavailable():
             return MethodError(obstacle)
-        failures = self.shelf.failures if self._whole is None else self._whole[0].shelf.failures
+        failures = self.shelf.failures
         return next(filter(None, (failures.get(part.feature_key) for part in ranker.parts)), None)
 
     def is_indexed(self, ranker: Ranker) -> bool:
@@ -146,13 +145,8 @@ class Collection:
         while (arrays := self.shelf.recall(method.feature_key)) is None:
             if failure := self.failure(method):
                 raise MethodError(str(failure))
-            if self._whole is None:
-                self.load([method])
-            else:
-                whole, images = self._whole
-                taken = whole.gallery(method).take(images)
-                self.shelf.keep(method.feature_key, gallery_arrays(taken))
-        gallery = Gallery(arrays["rows"], arrays.get("offsets"))
+            self.load([method])
+        gallery = gallery_from(arrays)
         if (statistics := self._statistics.get(method)) is None:
             statistics = self._statistics.put(method, method.statistics(gallery))
         return replace(gallery, statistics=statistics)
@@ -171,7 +165,10 @@ class Collection:
         return self.shelf.holds(f"derived/{name}")
 
     def subset(self, images: Iterable[int]) -> "Collection":
-        """Some of the images as a collection of their own, with its own statistics."""
+        """Some of the images as a collection of their own, with its own statistics.
+
+        It borrows the features that the whole has, and extracts any others for its images alone.
+        """
         chosen = np.unique(np.fromiter(images, np.int64))
         if len(chosen) == 0:
             raise CbirError("A subset needs at least one image.")
@@ -184,6 +181,13 @@ class Collection:
             Shelf(self.dataset.root, self.shelf.digests[chosen], self.shelf.store, False),
             (whole, in_whole[chosen]),
         )
+
+    def _borrow(self, method: Method) -> None:
+        if self._whole is not None and self.shelf.recall(method.feature_key) is None:
+            whole, images = self._whole
+            if (arrays := whole.shelf.recall(method.feature_key)) is not None:
+                taken = gallery_from(arrays).take(images)
+                self.shelf.keep(method.feature_key, gallery_arrays(taken))
 
     def _member_or_pixels(self, path: Path) -> int | Pixels:
         file = path.expanduser()

@@ -9,7 +9,7 @@ from cbir.arrays import Array
 from cbir.errors import ImageError, MethodError
 from cbir.images import read_file
 from cbir.indexing.codec import encode_arrays
-from cbir.indexing.extraction import Job, Outcome, run_jobs
+from cbir.indexing.extraction import Job, Outcome, run_jobs, versions_of
 from cbir.indexing.keys import content_digest, feature_key, folder_owner, thumbnail_key
 from cbir.indexing.store import Store
 from cbir.indexing.workers import Workers
@@ -88,12 +88,16 @@ class Harvest:
         digest = self.digests[path] = content_digest(content)
         needs_thumbnail = self.store.get(thumbnail_key(digest)) is None
         lacking = self.lacking(digest, methods)
-        return Job(content, lacking, needs_thumbnail) if lacking or needs_thumbnail else None
+        if not lacking and not needs_thumbnail:
+            return None
+        return Job(content, lacking, needs_thumbnail, versions_of(lacking))
 
     def _keep(self, path: str, job: Job, outcome: Outcome) -> dict[str, bytes]:
         self.decoded += 1
         if outcome.unreadable is not None:
             self.unreadable[path] = outcome.unreadable
+            if outcome.worth_retrying:
+                del self.digests[path]
             return {}
         digest = self.digests[path]
         entries = {} if outcome.thumbnail is None else {thumbnail_key(digest): outcome.thumbnail}

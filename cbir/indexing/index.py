@@ -4,7 +4,6 @@ import os
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 
@@ -24,9 +23,9 @@ from cbir.methods import registry
 from cbir.methods.base import Method, Ranker
 from cbir.progress import Progress, silent
 
-# Listing more files than this would slow every search, so it is done between searches.
-_FILES_LISTED_INLINE = 5_000
-_SECONDS_BETWEEN_LISTINGS = 10
+# Listing more files than this would slow every search, so a listing is trusted for a moment.
+_FILES_ALWAYS_LISTED = 5_000
+_SECONDS_TRUSTED_PER_FILE = 1e-4
 _ATTEMPTS = 5
 
 
@@ -34,8 +33,9 @@ class Index:
     """The features of a folder, an archive or a built-in collection; threads may share it.
 
     Nothing is extracted until it is needed, and nothing twice. Every ``build`` and ``search``
-    notices changed, added and removed files; past 5,000 files the folder is listed in the
-    background at most every ten seconds, and ``refresh`` lists it at once.
+    notices changed, added and removed files. Past 5,000 files, a listing of the folder is trusted
+    for a second per 10,000 files unless ``refresh`` is called; with ``list_in_background`` no call
+    waits for the next listing, and a change shows one call later.
     """
 
     def __init__(
@@ -45,6 +45,7 @@ class Index:
         workers: int | None = None,
         dask: str | None = None,
         progress: Progress = silent,
+        list_in_background: bool = False,
     ) -> None:
         self.dataset = open_dataset(dataset, progress)
         self.store = open_store()
@@ -56,7 +57,7 @@ class Index:
         self._manifest: Manifest | None = None
         self._collection: Collection | None = None
         self._listed_at: float | None = None
-        self._next_listing: Future[Listing] | None = None
+        self._list_in_background = list_in_background
         self._updating = threading.RLock()
 
     def __len__(self) -> int:
@@ -108,7 +109,7 @@ class Index:
 
     def refresh(self, suspect: str | None = None) -> None:
         """Have the next ``build`` list the folder, and read ``suspect`` whatever its dates say."""
-        self._listed_at = self._next_listing = None
+        self._listed_at = None
         if (manifest := self._manifest) is not None and suspect in manifest.paths:
             manifest.distrust(manifest.paths.index(suspect))
 
@@ -123,24 +124,28 @@ class Index:
             self._manifest = self._collection = self._listed_at = None
 
     def _current(self, methods: Sequence[Method], harvest: Harvest) -> Collection:
+        collection, listed_at = self._collection, self._listed_at
+        if collection is None or listed_at is None or len(collection) <= _FILES_ALWAYS_LISTED:
+            return self._listed(methods, harvest)
+        if time.monotonic() - listed_at < _SECONDS_TRUSTED_PER_FILE * len(collection):
+            return collection
+        if not self._list_in_background:
+            return self._listed(methods, harvest)
+        self._listed_at = time.monotonic()
+        threading.Thread(target=self._list_quietly, args=[methods], daemon=True).start()
+        return collection
+
+    def _listed(self, methods: Sequence[Method], harvest: Harvest) -> Collection:
         with taking_turns(self._updating, harvest.progress):
-            if self._collection is not None and not self._listing_is_due():
-                return self._collection
-            ahead, self._next_listing = self._next_listing, None
-            listing = ahead.result() if ahead else walk(self.dataset.root)
-            self._collection = self._updated(listing, methods, harvest)
+            self._collection = self._updated(walk(self.dataset.root), methods, harvest)
             self._listed_at = time.monotonic()
             return self._collection
 
-    def _listing_is_due(self) -> bool:
-        listed_at, ahead = self._listed_at, self._next_listing
-        if listed_at is None or len(self._collection or ()) <= _FILES_LISTED_INLINE:
-            return True
-        if ahead is None and time.monotonic() - listed_at > _SECONDS_BETWEEN_LISTINGS:
-            lister = ThreadPoolExecutor(1, "cbir-list")
-            self._next_listing = lister.submit(walk, self.dataset.root)
-            lister.shutdown(wait=False)
-        return ahead is not None and ahead.done()
+    def _list_quietly(self, methods: Sequence[Method]) -> None:
+        try:
+            self._listed(methods, Harvest(self.dataset.root, self.store, self._workers, silent))
+        except CbirError:
+            self.refresh()  # the next call meets the error itself, and can show it
 
     def _updated(self, listing: Listing, methods: Sequence[Method], harvest: Harvest) -> Collection:
         key = dataset_key(self._owner, "manifest")

@@ -32,4 +32,4 @@ def thumbnail_key(digest: bytes) -> str:
 
 def dataset_key(owner: str, name: str) -> str:
     """Something of a whole dataset. A newer one replaces it, so changes leave no litter."""
-    return f"dataset/{owner}/{LOADER_VERSION}/{name}"
+    return f"folder/{owner}/{LOADER_VERSION}/{name}"

@@ -67,7 +67,7 @@ class Manifest:
         return manifest, np.flatnonzero(~same).tolist()
 
     def fill(self, position: int, digest: bytes | None, unreadable: str | None) -> None:
-        """Record a file just read. One that gave no bytes is tried again next time."""
+        """Record a file just read. One with no digest is tried again next time."""
         if digest is None:
             self.distrust(position)
         else:

@@ -10,6 +10,7 @@ import numpy as np
 from cbir.arrays import Array, Pixels
 from cbir.errors import MethodError
 from cbir.indexing.fusion import Fusion
+from cbir.indexing.memo import Memo
 from cbir.indexing.ranking import Ranking
 from cbir.indexing.workers import core_count
 from cbir.methods.base import Method, Ranker
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 # Below this, handing work to another thread costs more than it saves.
 _BYTES_FOR_A_THREAD = 4 << 20
+_RANKINGS_KEPT = 40
 
 
 class Query:
@@ -33,7 +35,7 @@ class Query:
         """The query's number in the collection, or None for a picture from outside."""
         self._source = source
         self._features: dict[str, Array] = {}
-        self._rankings: dict[Ranker, Ranking] = {}
+        self._rankings: Memo[Ranking] = Memo(_RANKINGS_KEPT)
 
     @functools.cached_property
     def pixels(self) -> Pixels:
@@ -66,13 +68,13 @@ class Query:
 
     def ranking(self, ranker: Ranker) -> Ranking:
         """The collection, closest first, without the query itself."""
-        if ranker not in self._rankings:
+        if (ranking := self._rankings.get(ranker)) is None:
             if isinstance(ranker, Fusion):
                 distances = ranker.distances(self)
             else:
                 distances = self._scan(ranker.parts[0])
-            self._rankings[ranker] = Ranking(distances, self.member)
-        return self._rankings[ranker]
+            ranking = self._rankings.put(ranker, Ranking(distances, self.member))
+        return ranking
 
     def explain(self, ranker: Ranker, match: int) -> Explanation:
         """Why image ``match`` lies where it does."""
@@ -80,7 +82,7 @@ class Query:
             return ranker.explain(self, match)
         method = ranker.parts[0]
         statistics = self.collection.gallery(method).statistics
-        pixels, match_pixels = self.pixels, self.collection.pixels(match)
+        pixels, match_pixels = self.pixels.copy(), self.collection.pixels(match)
         with blaming(method, self.name):
             return method.explain(pixels, match_pixels, statistics)
 

@@ -1,7 +1,8 @@
 """The packed features of one set of files: in memory, else in the cache, else extracted."""
 
+import contextlib
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -32,13 +33,13 @@ class Shelf:
         self._persistent = persistent
         self._owner = folder_owner(root)
         self._memory: Memo[Mapping[str, Array]] = Memo(_MEMORY_BYTES)
-        self._making = threading.RLock()
+        self._locks: dict[str, threading.RLock] = {}
 
     def holds(self, name: str) -> bool:
         """Whether ``recall`` should succeed, found without loading anything."""
         if self._memory.get(name) is not None:
             return True
-        made_from = self.store.get(dataset_key(self._owner, f"{name}/of"))
+        made_from = self._persistent and self.store.get(dataset_key(self._owner, f"{name}/of"))
         return bytes(made_from or b"") == self.fingerprint
 
     def recall(self, name: str) -> Mapping[str, Array] | None:
@@ -46,7 +47,7 @@ class Shelf:
         if (arrays := self._memory.get(name)) is not None or not self.holds(name):
             return arrays
         saved = self.store.get_arrays(dataset_key(self._owner, name))
-        if saved is None or saved.pop("fingerprint").tobytes() != self.fingerprint:
+        if saved is None or not np.array_equal(saved.pop("digests"), self.digests):
             return None
         return self._remember(name, saved)
 
@@ -54,8 +55,7 @@ class Shelf:
         """Keep arrays under ``name``, and return them."""
         if self._persistent:
             key = dataset_key(self._owner, name)
-            fingerprint = np.frombuffer(self.fingerprint, np.uint8)
-            self.store.put_arrays(key, {**arrays, "fingerprint": fingerprint}, self._owner)
+            self.store.put_arrays(key, {**arrays, "digests": self.digests}, self._owner)
             self.store.put({f"{key}/of": self.fingerprint}, self._owner)
         return self._remember(name, arrays)
 
@@ -65,16 +65,17 @@ class Shelf:
         """The arrays under ``name``; if there are none, one thread makes them."""
         if (arrays := self.recall(name)) is not None:
             return arrays
-        with taking_turns(self._making, progress):
+        with self._making([name], progress):
             return self.recall(name) or self.keep(name, make())
 
     def stock(self, paths: Sequence[str], methods: Sequence[Method], harvest: Harvest) -> None:
         """Make each method's gallery ready, or record its failure. A file is decoded once."""
-        if not self._lacking(methods):
-            return
-        with taking_turns(self._making, harvest.progress):
-            if not (lacking := self._lacking(methods)):
+        lacking = self._lacking(methods)
+        with self._making((method.feature_key for method in lacking), harvest.progress):
+            if not (lacking := self._lacking(lacking)):
                 return
+            for method in lacking:
+                harvest.features.setdefault(method.feature_key, {}).update(self._former(method))
             digests = [digest.tobytes() for digest in self.digests]
             unread = {}
             for count, (path, digest) in enumerate(zip(paths, digests, strict=True)):
@@ -92,6 +93,22 @@ class Shelf:
                 except MethodError as failure:
                     self.failures[method.feature_key] = failure
 
+    @contextlib.contextmanager
+    def _making(self, names: Iterable[str], progress: Progress) -> Iterator[None]:
+        with contextlib.ExitStack() as held:
+            for name in sorted(names):  # one order for all threads, so none waits in a circle
+                lock = self._locks.setdefault(name, threading.RLock())
+                held.enter_context(taking_turns(lock, progress))
+            yield
+
+    def _former(self, method: Method) -> dict[bytes, Array]:
+        """The features packed before the folder changed: one read in place of one an image."""
+        key = dataset_key(self._owner, method.feature_key)
+        if not self._persistent or (saved := self.store.get_arrays(key)) is None:
+            return {}
+        gallery = gallery_from(saved)
+        return {digest.tobytes(): gallery[i] for i, digest in enumerate(saved["digests"])}
+
     def _lacking(self, methods: Sequence[Method]) -> list[Method]:
         distinct = {method.feature_key: method for method in methods}
         return [
@@ -108,6 +125,11 @@ def gallery_arrays(gallery: Gallery) -> dict[str, Array]:
     """What a shelf keeps of a gallery."""
     offsets = {} if gallery.offsets is None else {"offsets": gallery.offsets}
     return {"rows": gallery.rows, **offsets}
+
+
+def gallery_from(arrays: Mapping[str, Array]) -> Gallery:
+    """The gallery of ``gallery_arrays``."""
+    return Gallery(arrays["rows"], arrays.get("offsets"))
 
 
 def _packed(

@@ -58,6 +58,10 @@ class Ranker(_FrozenDataclass):
                 self, parameter.name, parameter.checked(getattr(self, parameter.name))
             )
 
+    def __getstate__(self) -> dict[str, Value]:
+        # Without the cached keys, so that another machine works out its own.
+        return self.settings
+
     @classmethod
     def parameters(cls) -> tuple[Parameter, ...]:
         """The declared parameters, in order."""

@@ -13,7 +13,6 @@ from cbir.evaluation.comparison import score_ranker
 from cbir.evaluation.judgements import HOW_TO_LABEL, Judgements, sample
 from cbir.evaluation.scores import Scores
 from cbir.indexing.collection import Collection
-from cbir.indexing.shelf import Shelf
 from cbir.methods.base import Ranker
 from cbir.progress import Progress
 
@@ -46,15 +45,7 @@ class Specimen:
             images = np.union1d(images, sample(unlabelled, MOST_DISTRACTORS, seed))
         if len(images) == len(whole):
             return cls(whole, whole, seed, progress)
-        # Not `subset`, which would extract every feature of the whole dataset first.
-        part = Collection(
-            whole.dataset,
-            [whole.paths[image] for image in images],
-            [whole.labels[image] for image in images],
-            whole.skipped,
-            Shelf(whole.dataset.root, whole.shelf.digests[images], whole.shelf.store, False),
-        )
-        return cls(whole, part, seed, progress)
+        return cls(whole, whole.subset(images), seed, progress)
 
     def among_distractors(self) -> "Specimen":
         """With the dataset's unlabelled pictures too; itself if there are none."""

@@ -95,7 +95,7 @@ def delete_packed_arrays(store):
 
 def swap_entries(store):
     delete_packed_arrays(store)
-    other = "SELECT value FROM Cache WHERE key LIKE '%/correlogram%' AND key NOT LIKE 'dataset%'"
+    other = "SELECT value FROM Cache WHERE key LIKE '%/correlogram%' AND key NOT LIKE 'folder%'"
     run_sql(store, f"UPDATE Cache SET value = ({other}) WHERE key LIKE '%/correlogram%'")
 
 

@@ -1,4 +1,5 @@
 import os
+import pickle
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -163,19 +164,75 @@ def test_an_old_collection_never_shows_another_picture(folder):
         collection.pixels(collection.numbers["red/000.png"])
 
 
-def test_a_large_folder_is_listed_between_searches(folder, monkeypatch):
-    monkeypatch.setattr(index, "_FILES_LISTED_INLINE", 5)
+def test_a_large_folders_listing_is_trusted_for_a_moment(folder, monkeypatch):
+    monkeypatch.setattr(index, "_FILES_ALWAYS_LISTED", 5)
+    monkeypatch.setattr(index, "_SECONDS_TRUSTED_PER_FILE", 1000)
     opened = cbir.Index(folder)
     opened.build([MEAN])
     blotches(60).save(folder / "red/a.png")
     assert len(opened) == 12
     opened.refresh()
     assert len(opened) == 13
-    monkeypatch.setattr(index, "_SECONDS_BETWEEN_LISTINGS", 0)
+    monkeypatch.setattr(index, "_SECONDS_TRUSTED_PER_FILE", 0)
     blotches(61).save(folder / "red/b.png")
+    assert len(opened) == 14
+
+
+def test_listing_in_the_background_shows_changes_and_errors_later(folder, monkeypatch):
+    monkeypatch.setattr(index, "_FILES_ALWAYS_LISTED", 5)
+    opened = cbir.Index(folder, list_in_background=True)
+    opened.build([MEAN])
+    blotches(61).save(folder / "red/b.png")
+    assert len(opened) == 12
     deadline = time.monotonic() + 60
-    while len(opened) != 14:
+    while len(opened) != 13:
         assert time.monotonic() < deadline
+    folder.rename(folder.with_name("gone"))
+    with pytest.raises(CbirError, match="cannot be read"):
+        while time.monotonic() < deadline:
+            opened.build([])
+
+
+def test_a_picture_that_met_a_shortage_of_memory_is_tried_again(folder, settled):
+    def short_of_memory(*_):
+        raise MemoryError
+
+    with pytest.MonkeyPatch.context() as patch:
+        cbir.Index(folder).build([MEAN])
+        blotches(70).save(folder / "late.png")
+        patch.setattr("cbir.images.loading.open_picture", short_of_memory)
+        assert "memory" in cbir.Index(folder).skipped[0].reason
+    assert len(cbir.Index(folder)) == 13
+
+
+def test_a_worker_with_another_version_refuses_the_job(folder, monkeypatch):
+    methods = (cbir.method("color_moments"),)
+    content = (folder / "red/000.png").read_bytes()
+    sent = pickle.dumps([extraction.Job(content, methods, False, extraction.versions_of(methods))])
+    assert len(extraction.run_jobs(pickle.loads(sent))[0].features) == 1
+    monkeypatch.setattr(type(methods[0]), "version", 99)
+    with pytest.raises(CbirError, match="another version"):
+        extraction.run_jobs(pickle.loads(sent))
+
+
+def test_one_method_does_not_wait_for_anothers_extraction(folder, settled):
+    opened = cbir.Index(folder)
+    opened.build([])
+    meanwhile = []
+
+    def search_on_another_thread(stage, done, total):
+        with ThreadPoolExecutor(1) as pool:
+            meanwhile.append(pool.submit(opened.search, "red/000.png", MEAN).result(60))
+
+    opened.build([Constant()], search_on_another_thread)
+    assert len(meanwhile[0]) == 11
+
+
+def test_a_subset_extracts_for_its_own_images_alone(folder, decodes):
+    whole = cbir.Index(folder).build([])
+    decodes.clear()
+    assert len(whole.subset([1, 4, 7]).gallery(MEAN)) == 3
+    assert len(decodes) == 3
 
 
 def test_cancelled_indexing_resumes(tmp_path, fresh_folders):

@@ -3,6 +3,7 @@ import dataclasses
 import pytest
 
 import cbir
+from cbir.methods import registry
 
 
 def test_settings_may_be_keywords_or_text():
@@ -12,6 +13,18 @@ def test_settings_may_be_keywords_or_text():
     assert cbir.method("primitives", radius=20).spec == "primitives:radius=20"
     assert cbir.method("primitives", radius=20).label.endswith("(radius 20)")
     assert cbir.method("primitives", radius=15).spec == "primitives"
+
+
+def test_any_text_survives_a_spec():
+    class Worded(cbir.Method):
+        name = "worded"
+        mode: str = "plain"
+
+    registry.register(Worded)
+    method = Worded(mode="a b,c=d: 100%")
+    assert " " not in method.spec
+    assert cbir.method(method.spec) == method
+    registry.unregister("worded")
 
 
 def test_a_method_is_frozen():
