@@ -1,26 +1,17 @@
 """Listing and labelling 100,000 files, which every opening pays, against a bare walk."""
 
-import os
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.timing import best_time
+from benchmarks.timing import bare_walk, best_time
 from cbir.datasets import open_dataset, walk
 from cbir.datasets.labelling import _parsed
 from cbir.datasets.tables import write_table
 
 FILES = 100_000
 CLASSES = 100
-
-
-def bare_walk(folder: str) -> None:
-    for entry in os.scandir(folder):
-        if entry.is_dir():
-            bare_walk(entry.path)
-        else:
-            entry.stat()
 
 
 def measure(title: str, name: Callable[[int], str], with_table: bool) -> None:

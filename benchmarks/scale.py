@@ -1,9 +1,10 @@
 """Indexing, reopening, searching and memory at 1,000, 10,000 and 100,000 images.
 
-``python -m benchmarks.scale [COUNT]...``. Each size starts from an empty cache, which is then
-left beside the collection for the other benchmarks. 100,000 images take about twenty minutes.
+``python -m benchmarks.scale [COUNT]...``. Each size starts from an empty cache. That is left beside
+the collection, as ``generatedCOUNT.cache``: point ``CBIR_CACHE_DIR`` at it for other benchmarks.
 """
 
+import contextlib
 import os
 import resource
 import shutil
@@ -17,11 +18,13 @@ from pathlib import Path
 
 import cbir
 from benchmarks.collections import generated_collection
-from benchmarks.timing import best_time, decode_time
+from benchmarks.timing import bare_walk, best_time, decode_time
+from cbir.errors import Cancelled
 from cbir.feedback.learners import learner
 from cbir.feedback.marks import top_marks
 
 QUERIES = 30
+MOST_FOR_ONE_WORKER = 10_000
 
 
 def use_cache_of(root: Path, empty: bool = False) -> None:
@@ -31,11 +34,20 @@ def use_cache_of(root: Path, empty: bool = False) -> None:
     os.environ["CBIR_CACHE_DIR"] = str(cache)
 
 
-def indexing(root: Path, workers: int) -> dict[str, float]:
+def indexing(root: Path, workers: int, most: int) -> dict[str, float]:
+    """Seconds an image, stopping after ``most`` images."""
     use_cache_of(root.with_name("warm-up"), empty=True)
     cbir.Index("teaching").build([*cbir.SEVEN, "best"])  # compile first
     use_cache_of(root, empty=True)
-    return {f"index {workers}": best_time(cbir.Index(root, workers=workers).build, 1)}
+
+    def stop_in_time(stage: str, done: int, total: int) -> None:
+        if most <= done < total:
+            raise Cancelled
+
+    index, start = cbir.Index(root, workers=workers), time.perf_counter()
+    with contextlib.suppress(Cancelled):
+        index.build(cbir.SEVEN, stop_in_time)
+    return {f"index {workers}": (time.perf_counter() - start) / index.decoded}
 
 
 def graph(root: Path) -> dict[str, float]:
@@ -83,11 +95,6 @@ def refining(root: Path) -> dict[str, float]:
     return {name: median_time(one, len(collection)) for name, one in work.items()}
 
 
-def bare_walk(folder: Path | str) -> None:
-    for entry in os.scandir(folder):
-        bare_walk(entry.path) if entry.is_dir() else entry.stat()
-
-
 def sample(count: int) -> range:
     return range(0, count, count // QUERIES)
 
@@ -108,16 +115,18 @@ def alone(stage: Callable[..., dict[str, float]], *arguments: object) -> dict[st
 
 
 def main() -> None:
+    before = None
     for count in map(int, sys.argv[1:] or (1_000, 10_000, 100_000)):
         root = generated_collection(count)
         decode = decode_time()
-        t = alone(indexing, root, 1) | alone(indexing, root, 2)
+        t = alone(indexing, root, 1, MOST_FOR_ONE_WORKER) | alone(indexing, root, 2, count)
         use_cache_of(root)
         t |= alone(serving, root) | alone(graph, root) | alone(refining, root)
         print(f"\n{count:,} images; a decode takes {decode * 1e3:.2f} ms")
         for name, value, target in (
-            ("Indexing, decodes an image, one worker", t["index 1"] / count / decode, ""),
-            ("Indexing, decodes an image, two workers", t["index 2"] / count / decode, "steady"),
+            ("Indexing, decodes an image, one worker", t["index 1"] / decode, ""),
+            ("Indexing, decodes an image, two workers", t["index 2"] / decode, ""),
+            ("  against the size before", t["index 2"] / (before or t)["index 2"], "<= 1.2"),
             ("Two workers against one", t["index 1"] / t["index 2"], ">= 1.7"),
             ("Reopening against a bare walk", t["reopen"] / t["walk"], "<= 3"),
             ("  with the seven's features loaded", t["reopen seven"] / t["walk"], "<= 3"),
@@ -131,6 +140,7 @@ def main() -> None:
             ("Search and a proportional round, decodes", t["proportional"] / decode, "<= 400"),
         ):
             print(f"{name:44}{value:8.2f}  {target}", flush=True)
+        before = t
 
 
 if __name__ == "__main__":

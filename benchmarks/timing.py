@@ -42,3 +42,12 @@ def decode_time(files: Sequence[Path] | None = None) -> float:
             np.asarray(Image.open(file).convert("RGB"))
 
     return best_time(decode_all, clock=time.thread_time) / len(chosen)
+
+
+def bare_walk(folder: Path | str) -> None:
+    """The least that noticing a changed file can cost."""
+    for entry in os.scandir(folder):
+        if entry.is_dir():
+            bare_walk(entry.path)
+        else:
+            entry.stat()
