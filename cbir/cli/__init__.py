@@ -34,7 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options, rest = early.parse_known_args(arguments)
     if not rest or rest[0] not in (*COMMANDS, "--help", "-h", "--version"):
         rest.insert(0, "serve")
-    # The library shares out the cores itself; BLAS threads inside its workers only contend.
+    # The library shares out the cores itself, so BLAS need not start threads of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         add_plugin_files(options.plugin)

@@ -31,7 +31,7 @@ MethodsOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 WorkersOption = Annotated[
-    int | None, typer.Option(metavar="N", help="Threads that extract.", show_default="one a core")
+    int | None, typer.Option(metavar="N", help="Workers that extract.", show_default="one a core")
 ]
 
 _SKIPPED_LISTED = 20

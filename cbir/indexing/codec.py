@@ -1,5 +1,6 @@
 """Named arrays as bytes, with no pickle and no copy on reading."""
 
+import functools
 import json
 import math
 from collections.abc import Mapping
@@ -14,8 +15,7 @@ _LENGTH_BYTES = 4
 
 def encode_arrays(arrays: Mapping[str, Array]) -> bytes:
     """The length of a JSON header, the header, then each array's bytes, aligned."""
-    layout = [(name, array.dtype.str, array.shape) for name, array in arrays.items()]
-    header = json.dumps(layout).encode()
+    header = _header(tuple((name, array.dtype.str, array.shape) for name, array in arrays.items()))
     pieces: list[bytes | memoryview] = [len(header).to_bytes(_LENGTH_BYTES, "little"), header]
     end = _LENGTH_BYTES + len(header)
     for array in arrays.values():
@@ -34,6 +34,11 @@ def decode_arrays(content: memoryview) -> dict[str, Array]:
         arrays[name] = np.frombuffer(content, dtype, math.prod(shape), start).reshape(shape)
         end = start + arrays[name].nbytes
     return arrays
+
+
+@functools.lru_cache(maxsize=1024)
+def _header(layout: tuple[tuple[str, str, tuple[int, ...]], ...]) -> bytes:
+    return json.dumps(layout).encode()
 
 
 def encode_text(text: str) -> Array:

@@ -19,6 +19,7 @@ from cbir.progress import Progress
 
 _BATCH_FILES = 16
 _BATCH_BYTES = 8 << 20
+_FILES_WORTH_PROCESSES = 2_000
 
 
 class Harvest:
@@ -37,11 +38,7 @@ class Harvest:
 
     def lacking(self, digest: bytes, methods: Sequence[Method]) -> tuple[Method, ...]:
         """Those of ``methods`` that must still be extracted for this content."""
-        return tuple(
-            method
-            for method in methods
-            if method.feature_key not in self.failures and not self._recall(digest, method)
-        )
+        return tuple(m for m in self._working(methods) if not self._recall(digest, m))
 
     def read(self, paths: Sequence[str], methods: Sequence[Method]) -> None:
         """Read each file, and extract what the cache lacks of its thumbnail and features."""
@@ -55,7 +52,7 @@ class Harvest:
                 yield [job for _, job in batch]
 
         self.progress("Indexing", 0, len(paths))
-        outcomes = self.workers.map(run_jobs, jobs())
+        outcomes = self.workers.map(run_jobs, jobs(), len(paths) >= _FILES_WORTH_PROCESSES)
         with contextlib.closing(outcomes):
             for batch_outcomes in outcomes:
                 batch, reached = submitted.popleft()
@@ -87,7 +84,8 @@ class Harvest:
             return None
         digest = self.digests[path] = content_digest(content)
         needs_thumbnail = self.store.get(thumbnail_key(digest)) is None
-        lacking = self.lacking(digest, methods)
+        # Content with no thumbnail is new, and looking for each of its features would be in vain.
+        lacking = self._working(methods) if needs_thumbnail else self.lacking(digest, methods)
         if not lacking and not needs_thumbnail:
             return None
         return Job(content, lacking, needs_thumbnail, versions_of(lacking))
@@ -108,6 +106,9 @@ class Harvest:
                 self.features.setdefault(method.feature_key, {})[digest] = feature
                 entries[feature_key(digest, method)] = encode_arrays({"": feature})
         return entries
+
+    def _working(self, methods: Sequence[Method]) -> tuple[Method, ...]:
+        return tuple(method for method in methods if method.feature_key not in self.failures)
 
     def _recall(self, digest: bytes, method: Method) -> bool:
         known = self.features.setdefault(method.feature_key, {})
