@@ -126,7 +126,7 @@ def main() -> None:
         for name, value, target in (
             ("Indexing, decodes an image, one worker", t["index 1"] / decode, ""),
             ("Indexing, decodes an image, two workers", t["index 2"] / decode, ""),
-            ("  against the size before", t["index 2"] / (before or t)["index 2"], "<= 1.2"),
+            ("  against the size before", before and t["index 2"] / before["index 2"], "<= 1.2"),
             ("Two workers against one", t["index 1"] / t["index 2"], ">= 1.7"),
             ("Reopening against a bare walk", t["reopen"] / t["walk"], "<= 3"),
             ("  with the seven's features loaded", t["reopen seven"] / t["walk"], "<= 3"),
@@ -139,7 +139,8 @@ def main() -> None:
             ("Search and a learned round, decodes", t["learned"] / decode, "<= 400"),
             ("Search and a proportional round, decodes", t["proportional"] / decode, "<= 400"),
         ):
-            print(f"{name:44}{value:8.2f}  {target}", flush=True)
+            if value is not None:
+                print(f"{name:44}{value:8.2f}  {target}", flush=True)
         before = t
 
 
