@@ -75,7 +75,8 @@ class Neighborhoods:
         from scipy.sparse import csr_array
 
         starts = np.arange(len(self) + 1) * self.places.shape[1]
-        rows = csr_array((self.roots.ravel(), self.places.ravel(), starts))
+        rows = csr_array((self.roots.ravel(), self.places.ravel(), starts), copy=True)
+        rows.eliminate_zeros()  # short rows are all padded with place 0, which would meet itself
         return np.asarray((rows @ rows.T).toarray())
 
     def gathered(self, by_root: Array, by_chance: Array) -> Array:
