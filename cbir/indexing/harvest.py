@@ -17,7 +17,7 @@ from cbir.methods.base import Method
 from cbir.methods.guards import method_failure
 from cbir.progress import Progress
 
-_BATCH_FILES = 16
+_BATCH_FILES = 32
 _BATCH_BYTES = 8 << 20
 _FILES_WORTH_PROCESSES = 2_000
 

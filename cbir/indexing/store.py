@@ -140,7 +140,6 @@ class Store:
                     tag_index=True,
                     sqlite_mmap_size=0,  # a mapped file that is cut short kills the process
                     sqlite_synchronous=0,  # whatever a power cut damages is made again
-                    sqlite_cache_size=2048,  # pages, for each thread
                 )
             return self._cache
 

@@ -239,14 +239,14 @@ def test_cancelled_indexing_resumes(tmp_path, fresh_folders):
     root = write_folder(tmp_path, 200, (16, 16))
 
     def cancel(stage, done, total):
-        if done >= 48:
+        if done >= 64:
             raise Cancelled
 
     with pytest.raises(Cancelled):
         cbir.Index(root).build([MEAN], cancel)
     resumed = cbir.Index(root)
     assert len(resumed.build([MEAN])) == 200
-    assert resumed.decoded == 200 - 48
+    assert resumed.decoded == 200 - 64
 
 
 def test_ties_follow_content_and_never_names(folder, tmp_path):
