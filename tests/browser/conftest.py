@@ -1,4 +1,7 @@
+import contextlib
+
 import pytest
+from playwright.sync_api import Error
 
 from tests.browser.driving import chromium, serving, watched_page
 
@@ -19,7 +22,11 @@ def corel_server(private_folders, corel900):
 
 @pytest.fixture(scope="package")
 def browser():
-    with chromium() as running:
+    with contextlib.ExitStack() as stack:
+        try:
+            running = stack.enter_context(chromium())
+        except Error as error:
+            pytest.skip(f"needs chromium, or `playwright install chromium`: {error.message[:80]}")
         yield running
 
 
