@@ -1,5 +1,6 @@
 """Zip and tar archives, unpacked into the cache."""
 
+import contextlib
 import gzip
 import hashlib
 import lzma
@@ -7,6 +8,7 @@ import os
 import shutil
 import tarfile
 import tempfile
+import threading
 import time
 import zipfile
 import zlib
@@ -34,6 +36,7 @@ _DAMAGE = (
 # A page opens its dataset at every click, so a large one is counted only once in a process.
 _FILES_CHECKED_EVERY_TIME = 5_000
 _large_and_checked: set[Path] = set()
+_installing = threading.Lock()
 
 
 def unpacked(archive: Path, progress: Progress = silent) -> Path:
@@ -121,13 +124,16 @@ def _write(member: Member, folder: Path, path: Path) -> None:
 
 
 def _install(draft: Path, version: Path) -> None:
-    if _is_whole(version):  # another process was quicker
-        return
     for old in version.parent.iterdir():
-        if not is_hidden(old.name) or time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
-            shutil.rmtree(old, ignore_errors=True)
-    try:
-        draft.rename(version)
-    except OSError:
-        if not _is_whole(version):
-            raise
+        with contextlib.suppress(FileNotFoundError):  # another's draft, just finished
+            is_abandoned = time.time() - old.stat().st_mtime > _ABANDONED_SECONDS
+            if old != version and (is_abandoned or not is_hidden(old.name)):
+                shutil.rmtree(old, ignore_errors=True)
+    # Rename before looking: a copy that another has just installed may be in use.
+    with _installing:
+        try:
+            draft.rename(version)
+        except OSError:
+            if not _is_whole(version):
+                shutil.rmtree(version, ignore_errors=True)
+                draft.rename(version)

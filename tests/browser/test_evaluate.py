@@ -168,9 +168,9 @@ def test_clearing_the_cache_stops_the_report(page, server, show, labelled):
     page.get_by_role("button", name="Cancel").wait_for()
     visit(page, server.url("datasets", dataset=labelled.key))
     page.get_by_role("button", name="Clear cache").click()
-    page.get_by_role("button", name="Index now").wait_for()
+    page.get_by_text("0 kB", exact=True).wait_for()
     show(section="papers")
-    assert page.get_by_role("button", name="Rerun both papers").is_visible()
+    expect(page.get_by_role("button", name="Rerun both papers")).to_be_visible()
 
 
 def test_the_report_is_made_shown_and_saved(page, show):

@@ -131,9 +131,10 @@ def test_a_cancelled_unpacking_leaves_nothing(tmp_path):
 
 
 def test_several_threads_may_open_one_archive(tmp_path):
-    archive = make_archive(tmp_path / "a.zip", FILES)
     with ThreadPoolExecutor(8) as pool:
-        assert list(pool.map(files_of, [archive] * 8)) == [FILES] * 8
+        for attempt in range(40):
+            archive = make_archive(tmp_path / f"{attempt}.zip", FILES)
+            assert list(pool.map(files_of, [archive] * 8)) == [FILES] * 8
 
 
 def tar_of(*pieces):
